@@ -1,4 +1,5 @@
 import itertools
+import os
 import warnings
 
 import numpy as np
@@ -123,9 +124,9 @@ def test_order_and_top():
     assert {tick.get_text() for tick in cm.plot(top=2).get_yticklabels()} == {"0", "3"}
 
 
-def test_other_scripts_get_a_font(need):
-    if not any("CJK" in path for path in font_manager.findSystemFonts()):
-        need("a font for Chinese")
+def test_other_scripts_get_a_font():
+    if not os.environ.get("CI") and not any("CJK" in path for path in font_manager.findSystemFonts()):
+        pytest.skip("no Noto CJK font is installed")
     with warnings.catch_warnings():
         warnings.simplefilter("error")  # a missing glyph is a warning
         ax = confmat.count(["猫", "犬"], ["猫", "猫"]).plot()
