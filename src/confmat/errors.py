@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import TypeVar
 
+from confmat.messages import Message
+
 T = TypeVar("T")
 
 
@@ -17,6 +19,10 @@ class ConfmatError(ValueError):
     Traceback (most recent call last):
     confmat.errors.ConfmatError: actual has 2 rows but predicted has 1. ...
     """
+
+    def __init__(self, statement: str = "", *advice: str) -> None:
+        self.message = Message(statement, *advice)
+        super().__init__(str(self.message))
 
 
 class ConfmatWarning(UserWarning):
@@ -35,7 +41,7 @@ def warn(message: str, category: type[Warning] = ConfmatWarning) -> None:
     frame, level = inspect.currentframe(), 1
     while frame and frame.f_code.co_filename.startswith(os.path.dirname(__file__)):
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, category, stacklevel=level)
+    warnings.warn(str(message), category, stacklevel=level)
 
 
 def shown(value: object) -> str:

@@ -128,6 +128,12 @@ class Counted(Result):
         """
         from confmat.views.plots import draw
 
+        of_matrix = kind == "matrix" or (kind is None and (order is not None or not self._evaluation.tagged))
+        if options and of_matrix:
+            raise ConfmatError(
+                f"The plot of a matrix shows counts, so {min(options)}= does not apply. "
+                'The kinds "classes", "metrics" and "groups" take the options of summary().'
+            )
         return draw(self.summary(**options).computed, kind, ax, order=order, top=top)
 
 

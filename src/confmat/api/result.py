@@ -34,6 +34,7 @@ class View:
     """
 
     def __init__(self, summary: AnySummary) -> None:
+        summary.check_settings()
         self.computed = summary
 
     def __repr__(self) -> str:
@@ -62,7 +63,7 @@ class View:
         page = report_html(self.computed, title, examples or {})
         if path is None:
             return page
-        write_text(path, page)
+        write_text(path, page, "HTML")
         return None
 
 
@@ -110,7 +111,7 @@ class Result(ABC):
     @property
     def notes(self) -> list[str]:
         """What was skipped or assumed, and why any value shown or asked for so far is undefined."""
-        return list(dict.fromkeys([*self._usual.notes, *self._reasons]))
+        return list(dict.fromkeys(map(str, [*self._usual.notes, *self._reasons])))
 
     @cached_property
     def groups(self) -> dict[Any, Self]:

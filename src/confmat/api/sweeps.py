@@ -69,6 +69,8 @@ class Scored(Result):
         """
         from confmat.views.plots import draw
 
+        if point is not None and (self._scoring.per_class or kind in ("calibration", "metrics", "groups")):
+            raise ConfmatError('point= is marked on the "roc", "pr" and "thresholds" plots of one column of scores.')
         choice = point._choice if isinstance(point, Point) else None if point is None else choosing.Choice(float(point))
         return draw(ScoreSummary(self._scoring, Settings(), choice), kind, ax)
 
@@ -131,11 +133,15 @@ class Sweep(Scored, kind="sweep"):
         cost: Mapping[str, Any] | None = None,
         subject_to: str | Iterable[str] | None = None,
         confidence: float | None = 0.95,
+        prevalence: float | None = None,
+        beta: float | None = None,
     ) -> "Point":
         """The best threshold for a metric or a cost, among those that meet the constraints.
 
         A constraint holds on the population with this `confidence`; None takes the sample at its word.
         A cost is a number for each "tp", "fp", "fn" or "tn" row, or "amount" for the row's own.
+        With `prevalence`, the goal and the constraints are for rows of which that share is positive.
+        `beta` is for "fbeta".
 
         >>> import confmat
         >>> s = confmat.sweep([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
@@ -143,7 +149,10 @@ class Sweep(Scored, kind="sweep"):
         0.35
         """
         maximize, minimize = (getattr(goal, "__name__", goal) for goal in (maximize, minimize))
-        choice = choosing.choose(self._scoring, maximize, minimize, cost, subject_to, confidence)
+        if confidence not in (None, 0.95) and not subject_to:
+            raise ConfmatError("confidence= is that of the constraints. Give subject_to=, or leave it out.")
+        keywords = Settings.of(prevalence=prevalence, beta=beta).keywords
+        choice = choosing.choose(self._scoring, maximize, minimize, cost, subject_to, confidence, keywords)
         return Point(choice.threshold, self.at(choice.threshold), choice.cost, self, choice)
 
 
@@ -169,7 +178,9 @@ class Point:
 
     def plot(self, kind: str | None = None, *, ax: "Axes | None" = None) -> "Axes":
         """The sweep's plot, with this point marked."""
-        return self._sweep.plot(kind, ax=ax, point=self)
+        from confmat.views.plots import draw
+
+        return draw(self.summary().computed, kind, ax)
 
     def report(self, path: PathLike | None = None, *, title: str | None = None) -> str | None:
         """The sweep's report, opened at this point."""
@@ -221,7 +232,7 @@ class MultilabelSweep(Columns, kind="multilabel_scores"):
             try:
                 points[tag] = self[tag].choose(maximize, **goal)
             except ConfmatError as error:
-                raise ConfmatError(f"For the tag {shown(tag)}: {error}") from None
+                raise ConfmatError(error.message.about(f"For the tag {shown(tag)}")) from None
         return points
 
     def at(self, threshold: float | Mapping[Any, float | Point]) -> MultilabelMatrix:

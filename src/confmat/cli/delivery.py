@@ -80,12 +80,7 @@ def deliver(
     if outputs.json:
         text = json.dumps(view.to_dict(), allow_nan=False)
     else:
-        text = as_text(
-            [
-                terminal.with_flags(block) if isinstance(block, str) and block.startswith("Note") else block
-                for block in outline(view.computed)
-            ]
-        )
+        text = as_text(outline(view.computed, terminal.worded))
     if outputs.plot:
         from confmat.views.plots import save
 
@@ -100,7 +95,7 @@ def deliver(
         with terminal.printing():
             print(text)
     for caution in view.computed.grid.cautions if outputs.json or quiet else ():
-        terminal.say(f"confmat: {terminal.with_flags(caution)}")
+        terminal.say(f"confmat: {terminal.worded(caution)}")
     for failure in failed:
         terminal.say(failure)
     if failed:

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 
 import typer
 
+from confmat.cli import terminal
 from confmat.errors import ConfmatError, shown
 from confmat.stats.requirements import split_list
 
@@ -168,11 +169,13 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     spread += [field for group in groups.values() for field in inspect.signature(group).parameters.values()]
 
     @functools.wraps(command)
-    def gathered(**flags: Any) -> None:
+    def gathered(context: typer.Context, **flags: Any) -> None:
         for name, group in groups.items():
             flags[name] = group(**{field.name: flags.pop(field.name) for field in dataclasses.fields(group)})
-        command(**flags)
+        with terminal.running({name for each in context.command.params for name in (*each.opts, *each.secondary_opts)}):
+            command(**flags)
 
+    spread.append(inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context))
     keywords = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in spread]
     vars(gathered)["__signature__"] = inspect.Signature(keywords)
     gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in spread}

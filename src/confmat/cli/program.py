@@ -6,7 +6,6 @@ from typing import Annotated, Any
 import typer
 
 import confmat
-from confmat.cli import terminal
 from confmat.cli.flags import with_groups
 
 app = typer.Typer(
@@ -20,7 +19,7 @@ app = typer.Typer(
 
 def command(name: str, *examples: str) -> Callable[[Callable[..., None]], Any]:
     epilog = "\n\n".join(["Examples:", *(f"confmat {name} {example}" for example in examples)]).replace("[", r"\[")
-    return lambda function: app.command(name, epilog=epilog)(terminal.guarded(with_groups(function)))
+    return lambda function: app.command(name, epilog=epilog)(with_groups(function))
 
 
 def _print_version(asked: bool) -> None:

@@ -1,46 +1,39 @@
-"""The process's manners: messages, exit statuses, a progress bar, Ctrl-C and closed pipes."""
+"""The process's manners: messages, exit statuses, a progress bar, signals and closed pipes."""
 
-import functools
 import io
 import os
-import re
+import signal
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from typing import NoReturn
 
 import typer
 
 from confmat.errors import ConfmatError, ConfmatWarning
+from confmat.messages import Message
 from confmat.views.wording import printable
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
-_KEYWORD = re.compile(
-    r"""(?<![\w'"=(-])(labels|positive|ignore|missing|case|weight|frequency|by|amount|bins|label|average|method|"""
-    r"""tag_separator|maximize|minimize)=(?:"(\w+)"|('[^']*'|-?\d+))?"""
-)
-_CALLS = {
-    "confmat.sweep(actual, score), or apply a threshold": (
-        "confmat sweep --score COL, or confmat eval --score COL --threshold 0.5"
-    ),
-    "confmat.count_multilabel": "--multilabel",
-    "confmat.sweep(actual, score)": "confmat sweep",
-    ", or as the arguments in Python": "",
-    " (encoding= in Python)": "",
-}
+_flags: ContextVar[Collection[str]] = ContextVar("flags", default=())
 
 
-def with_flags(message: str) -> str:
-    """A message written for Python, with its keywords as the flags of the same names."""
-    for call, command in _CALLS.items():
-        message = message.replace(call, command)
-    return _KEYWORD.sub(lambda found: f"--{found[1].replace('_', '-')} {found[2] or found[3] or ''}".rstrip(), message)
+def worded(message: str) -> str:
+    """A message with its options as the running command's flags."""
+    return Message(message).for_command(_flags.get())
 
 
 def say(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    with suppress(OSError):  # there is nowhere left to report it
+        print(printable(worded(message)), file=sys.stderr)
+
+
+def discard_output() -> None:
+    """Python flushes standard output once more as it exits, and would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @contextmanager
@@ -49,27 +42,40 @@ def printing() -> Iterator[None]:
     try:
         yield
         sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        discard_output()
+        if not isinstance(error, BrokenPipeError):
+            raise ConfmatError(f"Cannot write the output: {error.strerror}.") from None
 
 
-def guarded(command: Callable[..., None]) -> Callable[..., None]:
-    @functools.wraps(command)
-    def run(**flags: Any) -> None:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore", ConfmatWarning)  # the notes say the same
-                command(**flags)
-        except ConfmatError as error:
-            say(f"confmat: {with_flags(str(error))}")
-            raise typer.Exit(BAD_INPUT) from None
-        except KeyboardInterrupt:
-            say("confmat: interrupted.")
-            raise typer.Exit(INTERRUPTED) from None
+@contextmanager
+def running(flags: Collection[str]) -> Iterator[None]:
+    """Around a command that has these flags: bad input ends it with one message."""
+    _flags.set(flags)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConfmatWarning)  # the notes say the same
+            yield
+    except ConfmatError as error:
+        say(f"confmat: {worded(error.message)}")
+        raise typer.Exit(BAD_INPUT) from None
+    except KeyboardInterrupt:
+        say("confmat: interrupted.")
+        raise typer.Exit(INTERRUPTED) from None
 
-    return run
+
+def exit_on_signals() -> None:
+    """End by an exception, so that a half-written file is removed. A signal that `nohup` ignores stays ignored."""
+
+    def leave(number: int, _: object) -> NoReturn:
+        raise SystemExit(128 + number)
+
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, leave)
 
 
 @contextmanager

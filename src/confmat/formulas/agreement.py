@@ -11,6 +11,7 @@ from confmat.errors import ConfmatError, one_of
 from confmat.formulas.rates import recall
 from confmat.formulas.registry import metric
 from confmat.formulas.tally import Proportion, Tally
+from confmat.messages import option
 
 ONE_CLASS = "actual and predicted are all one and the same class"
 
@@ -126,7 +127,9 @@ def kappa(t: Tally, weights: Any = None) -> Array:
 
 def _ordinal_kappa(t: Tally, power: int) -> Array:
     if t.positions is None:
-        raise ConfmatError("Text has no order to measure distance on. Give labels= from lowest to highest.")
+        raise ConfmatError(
+            "Text has no order to measure distance on.", f"Give {option('labels')} from lowest to highest."
+        )
     if not t.classes:
         return t.size * np.nan
     places, actual, predicted = t.positions, t.positives, t.predicted_positives

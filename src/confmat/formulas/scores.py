@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from confmat.arrays import Array, sum_by
-from confmat.errors import ConfmatError
+from confmat.errors import ConfmatError, shown
 from confmat.formulas.diagnostic import ONE_SIDED, youden_j
 from confmat.formulas.ranking import EPSILON, Forecasts, Ranked, Ranking, Run, check_probabilities
 from confmat.formulas.rates import NEVER_OCCURS, fpr, recall
@@ -96,10 +96,13 @@ def ks(r: Ranking) -> Ranked:
     return Ranked(gaps.max() if len(gaps) else np.float64("nan"))
 
 
+MOST_BINS = 1_000_000
+
+
 def reliability(r: Ranking, bins: int) -> tuple[Array, Array, Array]:
     """For bins of equal width, each closed at its top: all weight, the positives' weight, and the summed score."""
-    if not isinstance(bins, int) or bins < 1:
-        raise ConfmatError(f"bins must be a whole number from 1 up, but is {bins}.")
+    if not isinstance(bins, int) or not 1 <= bins <= MOST_BINS:
+        raise ConfmatError(f"bins must be a whole number from 1 to {MOST_BINS:,}, but is {shown(bins)}.")
     edges = np.arange(1, bins) / bins
     weights, scores = [], []
     for run in (r.positives, r.negatives):

@@ -178,9 +178,13 @@ class Tally:
             entries,
         )
 
+    def scales_for(self, prevalence: float) -> tuple[Array, Array]:
+        """What to multiply the positives and the negatives by, so that this share of the rows is positive."""
+        return prevalence * self.n / self.positives, (1 - prevalence) * self.n / self.negatives
+
     def at_prevalence(self, prevalence: float) -> "Tally":
         """The counts to expect where this share of the rows is positive and the rates stay as they are."""
-        up, down = prevalence * self.n / self.positives, (1 - prevalence) * self.n / self.negatives
+        up, down = self.scales_for(prevalence)
         return replace(
             self,
             tp=self.tp * up,

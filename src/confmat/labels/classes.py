@@ -11,6 +11,7 @@ from confmat.arrays import Array
 from confmat.errors import ConfmatError, nearest, shown
 from confmat.labels.identity import Gap, Label, canonical, check_one_kind, in_order, name_of
 from confmat.labels.spelling import tidy, typed
+from confmat.messages import option
 
 _OPPOSITES = ((0, 1), (-1, 1), ("false", "true"), ("no", "yes"), ("negative", "positive"))
 
@@ -48,9 +49,9 @@ class Classes:
         if self.stray_positive:
             others = [label for label in self.labels if label != self.positive_label]
             raise ConfmatError(
-                f"positive={shown(self.positive_label)} is not among the labels. "
-                f"{nearest(self.positive_label, others)} "
-                "If it is a class that these rows lack, declare it with labels=."
+                f"The positive class {shown(self.positive_label)} is not among the labels.",
+                nearest(self.positive_label, others),
+                f"If it is a class that these rows lack, declare it with {option('labels')}.",
             )
 
     def find(self, wanted: Any, argument: str = "label") -> int:

@@ -27,6 +27,7 @@ IGNORED = Gap("ignored")
 DROPPED = Gap("dropped")  # an actual whose row went unanswered, under missing="drop"
 NO_SCORE = Gap("no score")
 UNMATCHED = Gap("unmatched")  # a prediction whose id is not in the file of actuals
+GAP_REASONS = ("missing", "ignored", "dropped", "no score", "unmatched", "undeclared")
 
 _PLAIN = frozenset({int, bool, str})
 

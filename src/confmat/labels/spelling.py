@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from confmat.errors import ConfmatError, shown
 from confmat.labels.identity import MISSING, Gap, Label, jsonable
+from confmat.messages import option
 
 # No leading zeros, and an exponent only with its sign: `007` and `1E5` are codes.
 _NUMBER = re.compile(r"[+-]?(?:(?:0|[1-9][0-9]{0,200})(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-][0-9]{1,2})?")
@@ -77,8 +78,8 @@ def fold_case(
         first = classes.setdefault(case_key(label, case), label)
         if first != label and case != "fold" and label not in exact:
             raise ConfmatError(
-                f"The actual labels {shown(first)} and {shown(label)} differ only in letter case. Use "
-                'case="fold" if they are one class, or case="keep" if they are two.'
+                f"The actual labels {shown(first)} and {shown(label)} differ only in letter case.",
+                f"Use {option('case', 'fold')} if they are one class, or {option('case', 'keep')} if they are two.",
             )
     if case == "fold":
         for label in sorted(predicted, key=str):

@@ -34,6 +34,7 @@ class ConfusionMatrixDisplay:
         text_kw: dict[str, Any] | None = None,
     ) -> Self:
         """Draw the matrix, on `ax` or on a new figure."""
+        from matplotlib import rcParams
         from matplotlib.cbook import normalize_kwargs
         from matplotlib.text import Text
 
@@ -53,13 +54,14 @@ class ConfusionMatrixDisplay:
         self.im_ = ax.imshow(matrix, **{"interpolation": "nearest", "cmap": cmap, **(im_kw or {})})
         self.text_ = np.empty(matrix.shape, object) if include_values else None
         if self.text_ is not None:
-            style, middle = normalize_kwargs(text_kw or {}, Text), (matrix.min() + matrix.max()) / 2
+            style, known = normalize_kwargs(text_kw or {}, Text), np.ma.masked_invalid(matrix)
+            middle = (known.min() + known.max()) / 2
             inks = (self.im_.cmap(0), self.im_.cmap(1.0))
             for (row, column), value in np.ndenumerate(matrix):
                 usual = {
                     "horizontalalignment": "center",
                     "verticalalignment": "center",
-                    "color": inks[int(value < middle)],
+                    "color": inks[int(value < middle)] if np.isfinite(value) else rcParams["text.color"],
                 }
                 self.text_[row, column] = ax.text(
                     column,

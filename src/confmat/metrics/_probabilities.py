@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from confmat.arrays import Array
+from confmat.counting.columns import number_array
 from confmat.errors import ConfmatError, listing, one_of, warn
 from confmat.formulas import scores as formulas
 from confmat.formulas.ranking import Forecasts, in_blocks
@@ -96,10 +97,9 @@ def brier_score_loss(
     >>> round(brier_score_loss([0, 1], [0.2, 0.9]), 3)
     0.025
     """
+    rows = None
     if is_matrix(y_proba):
         forecasts, rows = _forecasts(y_true, y_proba, labels)
-        if rows is not None:
-            raise ConfmatError("Each row of y_true needs exactly one 1. For tags, score each column by itself.")
     else:
         warn_of_indexes(y_true, y_proba)
         actual, seen = true_column(y_true)
@@ -113,7 +113,11 @@ def brier_score_loss(
         if one_of("scale_by_half", scale_by_half, ("auto", True, False)) == "auto"
         else scale_by_half
     )
-    return _summed(in_blocks(formulas.squared_error, forecasts), sample_weight) / (2 if halved else 1)
+    if rows is None:
+        errors = in_blocks(formulas.squared_error, forecasts)
+    else:  # rows with several 1s, or none
+        errors = np.square(number_array(y_proba, "y_proba") - number_array(y_true, "y_true"), dtype=float).sum(1)
+    return _summed(errors, sample_weight) / (2 if halved else 1)
 
 
 def top_k_accuracy_score(

@@ -55,7 +55,7 @@ def column(values: Any, name: str) -> Coded:
     if is_sparse(values):
         raise LabelTypeError(f"{name} is one sparse column. Pass it dense, with .toarray().")
     found = label_column(values, name)
-    if len(found.shape) > 2 or found.shape[1:] > (1,):
+    if len(found.shape) > 2 or found.shape[1:] not in ((), (1,)):
         raise ConfmatError(f"{name} has shape {found.shape}, but must hold one label for each row. Use .ravel().")
     if not found.shape[0]:
         raise ConfmatError(f"{name} is empty. It needs at least one row.")

@@ -2,19 +2,22 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from confmat.arrays import Array
 from confmat.errors import ConfmatError, check_share, one_of, shown
+from confmat.messages import either, option
 from confmat.stats import promises
 from confmat.stats.estimate import figure
 from confmat.stats.query import Query
 from confmat.stats.requirements import Requirement, requirements
 from confmat.stats.scoring import Scoring
-from confmat.stats.thresholds import Steps, spread_places
+from confmat.stats.settings import Settings
+from confmat.stats.thresholds import TAKE_AT_ITS_WORD, Steps, spread_places
+from confmat.stats.values import is_within_one_class
 
 _MOST_TESTED = 60_000
 _CELLS = ("tp", "fp", "fn", "tn")
@@ -27,6 +30,7 @@ class Choice:
     constraints: tuple[str, ...] = ()
     confidence: float | None = None
     cost: float | None = None  # over all rows
+    keywords: Mapping[str, float] = field(default_factory=dict)  # the prevalence and beta that it was chosen for
 
 
 def choose(
@@ -36,23 +40,25 @@ def choose(
     cost: Mapping[str, Any] | None,
     subject_to: str | Iterable[str] | None,
     confidence: float | None,
+    keywords: Mapping[str, float],
 ) -> Choice:
     if sum(goal is not None for goal in (maximize, minimize, cost)) != 1:
-        raise ConfmatError('Give one goal: maximize="recall", minimize="fpr" or cost={"fp": 5, "fn": 100}.')
+        priced = either('cost={"fp": 5, "fn": 100}', "--cost fp=5,fn=100")
+        raise ConfmatError(f"Give one goal: {option('maximize', 'recall')}, {option('minimize', 'fpr')} or {priced}.")
     if not all(scoring.rankings.class_rows()):
         raise ConfmatError("A threshold cannot be chosen without both positive and negative rows.")
     constraints = requirements(subject_to)
-    risk = (
-        None
-        if confidence is None or not constraints
-        else (1 - check_share("confidence", confidence)) / len(constraints)
-    )
+    risk = None
+    if confidence is not None and constraints:
+        risk = (1 - check_share("confidence", confidence)) / len(constraints)
     steps = Steps(scoring, slice(None) if risk is None else spread_places(scoring, _MOST_TESTED))
-    allowed = _allowed(steps, constraints, risk, confidence)
+    queries = [_query(steps, constraint.metric, keywords) for constraint in constraints]
+    allowed = _allowed(steps, constraints, queries, risk, confidence)
+    prevalence = keywords.get("prevalence")
     if cost is not None:
-        gains, goal = -_costs(steps, cost), "the lowest cost"
+        gains, goal = -_costs(steps, cost, prevalence), "the lowest cost"
     else:
-        gains = steps.values(steps.query(str(maximize or minimize))) * (1 if maximize else -1)
+        gains = steps.values(_query(steps, str(maximize or minimize), keywords)) * (1 if maximize else -1)
         goal = f"the {'highest' if maximize else 'lowest'} {maximize or minimize}"
     allowed &= ~np.isnan(gains)
     if not allowed.any():
@@ -62,35 +68,54 @@ def choose(
     threshold, total = float(steps.thresholds[place]), None if cost is None else float(-gains[place])
     if cost is not None and total is not None and steps.thresholds[0] < math.inf and not constraints:
         # Flagging no row at all may be cheapest. At the lowest threshold, all rows are TP or FP.
-        idle = float(sum(_price(steps, cost, cell, flagged)[-1] for cell, flagged in (("fn", "tp"), ("tn", "fp"))))
+        unflagged = (_price(steps, cost, cell, flagged, prevalence) for cell, flagged in (("fn", "tp"), ("tn", "fp")))
+        idle = float(sum(prices[-1] for prices in unflagged))
         threshold, total = (math.inf, idle) if idle < total else (threshold, total)
-    return Choice(
-        threshold, goal, tuple(constraint.text for constraint in constraints), confidence if risk else None, total
-    )
+    texts = tuple(constraint.text for constraint in constraints)
+    return Choice(threshold, goal, texts, confidence if risk else None, total, keywords)
 
 
-def _price(steps: Steps, cost: Mapping[str, Any], cell: str, counted: str) -> Array:
+def _query(steps: Steps, name: str, keywords: Mapping[str, float]) -> Query:
+    own = Settings(keywords=keywords).keywords_for(name)
+    query = steps.query(name, own)
+    # A rate within one class is the same at any prevalence, and keeps its exact test.
+    if "prevalence" not in keywords or query.prevalence is not None or is_within_one_class(query):
+        return query
+    return steps.query(name, {**own, "prevalence": keywords["prevalence"]})
+
+
+def _price(steps: Steps, cost: Mapping[str, Any], cell: str, counted: str, prevalence: float | None) -> Array:
     """The cost of `cell`, on the rows that are in `counted` at each threshold."""
     price = cost.get(cell, 0)
     if price == "amount":
-        return getattr(steps.amounts, counted)
-    if isinstance(price, bool) or not isinstance(price, int | float | np.number) or not math.isfinite(price):
-        raise ConfmatError(f'cost[{shown(cell)}] must be a number or "amount", but is {shown(price)}.')
-    return price * getattr(steps.tally, counted)
+        costs = getattr(steps.amounts, counted)
+    elif isinstance(price, bool) or not isinstance(price, int | float | np.number) or not math.isfinite(price):
+        raise ConfmatError(f'The cost of {cell} must be a number or "amount", but is {shown(price)}.')
+    else:
+        costs = price * getattr(steps.tally, counted)
+    if prevalence is None:
+        return costs
+    for_positives, for_negatives = steps.tally.scales_for(prevalence)
+    return costs * (for_positives if cell in ("tp", "fn") else for_negatives)
 
 
-def _costs(steps: Steps, cost: Mapping[str, Any]) -> Array:
+def _costs(steps: Steps, cost: Mapping[str, Any], prevalence: float | None) -> Array:
     if not isinstance(cost, Mapping) or not cost:
         raise ConfmatError('cost must price some of tp, fp, fn and tn, as in {"fp": 5, "fn": 100}.')
-    return np.sum([_price(steps, cost, one_of("cost's key", cell, _CELLS), cell) for cell in cost], axis=0, dtype=float)
+    cells = [one_of("cost's key", cell, _CELLS) for cell in cost]
+    return np.sum([_price(steps, cost, cell, cell, prevalence) for cell in cells], axis=0, dtype=float)
 
 
-def _allowed(steps: Steps, constraints: list[Requirement], risk: float | None, confidence: float | None) -> Array:
+def _allowed(
+    steps: Steps, constraints: list[Requirement], queries: list[Query], risk: float | None, confidence: float | None
+) -> Array:
     allowed = np.ones(len(steps.thresholds), bool)
-    queries = [steps.query(constraint.metric) for constraint in constraints]
     for place, (constraint, query) in enumerate(zip(constraints, queries)):
+        constraint.check_range(query.metric)
         if constraint.end != "value":
-            raise ConfmatError(f"Leave .{constraint.end} out of {shown(constraint.text)}: confidence= does that work.")
+            raise ConfmatError(
+                f"Leave .{constraint.end} out of {shown(constraint.text)}: {option('confidence')} does that work."
+            )
         values = steps.values(query)
         if not (met := allowed & np.asarray(constraint.is_met(values))).any():
             reached = values[allowed & ~np.isnan(values)]
@@ -104,7 +129,7 @@ def _allowed(steps: Steps, constraints: list[Requirement], risk: float | None, c
     for place, (constraint, query) in enumerate(zip(constraints, queries)):
         if risk is not None and query.metric.has_interval:
             if not (met := allowed & promises.promised(steps, query, constraint, risk)).any():
-                raise _too_few(steps, query, constraints, place, risk, float(confidence or 0))
+                raise _too_few(steps, queries, constraints, place, risk, float(confidence or 0))
             allowed = met
     return allowed
 
@@ -114,12 +139,13 @@ def _named(constraints: list[Requirement], place: int) -> str:
 
 
 def _too_few(
-    steps: Steps, query: Query, constraints: list[Requirement], place: int, risk: float, confidence: float
+    steps: Steps, queries: list[Query], constraints: list[Requirement], place: int, risk: float, confidence: float
 ) -> ConfmatError:
     others = np.ones(len(steps.thresholds), bool)
-    for other in constraints[:place] + constraints[place + 1 :]:
-        others &= promises.promised(steps, steps.query(other.metric), other, risk)
-    constraint = constraints[place]
+    pairs = list(zip(queries, constraints))
+    query, constraint = pairs.pop(place)
+    for other_query, other in pairs:
+        others &= promises.promised(steps, other_query, other, risk)
     best = promises.best_promise(steps, query, constraint, risk, others)
     offer = (
         "Nothing useful can be promised"
@@ -128,6 +154,6 @@ def _too_few(
     )
     return ConfmatError(
         f"These rows are too few to promise {_named(constraints, place)} with {100 * confidence:g}% confidence. "
-        f"{offer}. "
-        "To take the sample at its word, use confidence=None (--confidence none)."
+        f"{offer}.",
+        TAKE_AT_ITS_WORD,
     )

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from confmat.arrays import Array
+from confmat.messages import Message
 from confmat.stats import score_intervals
 from confmat.stats.comparison import Contrast
 from confmat.stats.estimate import Estimate, figure, p_text
@@ -30,6 +31,10 @@ class ContrastSummary(BaseSummary):
 
     def _estimate(self, name: str, method: str | None) -> Estimate:
         return self.contrast.difference(self.candidate.query(name), self.settings.confidence, method)
+
+    @property
+    def keywords_taken(self) -> set[str]:
+        return self.candidate.keywords_taken
 
     @cached_property
     def recalls(self) -> tuple[Array, Array]:
@@ -81,7 +86,7 @@ class ContrastSummary(BaseSummary):
                 "so it takes a larger difference to show."
             ]
             own += [
-                f"{model}: {note}"
+                Message(note).about(model)
                 for model, side in (("Baseline", self.baseline), ("Candidate", self.candidate))
                 for note in side.grid.notes
             ]

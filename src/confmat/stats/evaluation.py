@@ -10,6 +10,7 @@ import numpy as np
 from confmat.arrays import Array, quietly
 from confmat.errors import ConfmatError, listing, plural, shown
 from confmat.formulas.tally import Tally
+from confmat.messages import either
 from confmat.stats import draws, intervals
 from confmat.stats.estimate import Estimate, Estimates
 from confmat.stats.layouts import Tagged
@@ -51,7 +52,8 @@ class Evaluation:
         query = resolve(name, keywords, self.grid.classes, self.tagged, each)
         if query.metric.scope in ("ranking", "forecast"):
             raise ConfmatError(
-                f"{query.metric.name} needs scores, not predicted labels. Use confmat.sweep(actual, score)."
+                f"{query.metric.name} needs scores, not predicted labels.",
+                f"Use {either('confmat.sweep(actual, score)', 'confmat sweep FILE --score COL')}.",
             )
         return query
 

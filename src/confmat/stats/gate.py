@@ -16,7 +16,9 @@ def unmet(summary: AnySummary, requirements: Iterable[Requirement]) -> list[str]
     judged = summary if isinstance(summary, Summary | ScoreSummary) else summary.candidate
     failed = []
     for requirement in requirements:
-        of_scores = parse(requirement.metric)[0].scope in ("ranking", "forecast")
+        metric = parse(requirement.metric)[0]
+        requirement.check_range(metric)
+        of_scores = metric.scope in ("ranking", "forecast")
         source = judged.decided if isinstance(judged, ScoreSummary) and judged.decided and not of_scores else judged
         value = getattr(source.estimate(requirement.metric), requirement.end)
         if not requirement.is_met(value):

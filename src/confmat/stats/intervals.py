@@ -10,6 +10,7 @@ import numpy as np
 from confmat.arrays import Array, blocks
 from confmat.errors import ConfmatError, check_share, one_of
 from confmat.formulas.tally import Proportion, Ratio, Tally
+from confmat.messages import option
 from confmat.stats import binomial, draws, jackknife
 from confmat.stats.estimate import Estimates
 from confmat.stats.jackknife import Statistic
@@ -41,8 +42,8 @@ class UnfitMethodError(ConfmatError):
 
 def unfit(method: str, query: Query) -> ConfmatError:
     return UnfitMethodError(
-        f'method="{method}" is for {_WHAT_FOR[method]}, not for {query.average or "this"} {query.metric.name}. '
-        'Leave method out, or use "bootstrap".'
+        f"The {method} method is for {_WHAT_FOR[method]}, not for {query.average or 'this'} {query.metric.name}.",
+        f"Leave {option('method')} out, or use {option('method', 'bootstrap')}.",
     )
 
 
@@ -153,7 +154,8 @@ def _gradient(query: Query, sample: Sample, statistic: Statistic) -> Array:
         return (up + jackknife.slopes(sample, statistic, lambda weight, _: -step * weight)) / 2
     if len(weights) > _MOST_CELLS_FOR_DIFFERENCES:
         raise ConfmatError(
-            f'method="delta" is limited to {_MOST_CELLS_FOR_DIFFERENCES:,} cells for this metric. Leave method out.'
+            f"The delta method is limited to {_MOST_CELLS_FOR_DIFFERENCES:,} cells for this metric.",
+            f"Leave {option('method')} out.",
         )
     changes = []
     for chunk in blocks(slice(0, len(weights)), max(1_000_000 // len(weights), 1)):

@@ -11,6 +11,7 @@ from confmat.arrays import Array
 from confmat.errors import ConfmatError, check_share, listing, one_of, shown
 from confmat.formulas.registry import Metric, find_metric, is_metric
 from confmat.labels.classes import Classes
+from confmat.messages import either, option
 
 AVERAGES = ("macro", "micro", "weighted", "samples")
 _SPELLING = re.compile(r"(?P<name>[^\[(]+)(?:\((?P<parameters>[^()]*)\))?(?:\[(?P<label>.*)\])?", re.DOTALL)
@@ -77,11 +78,11 @@ def resolve(
     label, average = (given.pop("label", None), one_of("average", given.pop("average", None), (None, *AVERAGES)))
     prevalence, undefined = given.pop("prevalence", None), given.pop("undefined", None)
     if label is not None and average:
-        raise ConfmatError("Give label= for one class or average= for all, not both.")
+        raise ConfmatError(f"Give {option('label')} for one class or {option('average')} for all, not both.")
     if undefined is not None and not isinstance(undefined, int | float):
         raise ConfmatError(f"undefined must be a number, but is {shown(undefined)}.")
     if average == "samples" and not tagged:
-        raise ConfmatError('average="samples" is for several tags a row. Use macro, micro or weighted.')
+        raise ConfmatError("The samples average is for several tags a row. Use macro, micro or weighted.")
     bare = label is None and not average and not each
     if metric.twin and (
         (tagged and bare and metric.scope == "table") or (metric.scope == "row" and not (tagged and bare))
@@ -105,11 +106,12 @@ def _positive(metric: Metric, classes: Classes, tagged: bool) -> int:
     if classes.positive is not None:
         return classes.positive
     example = classes.labels[-1] if classes.labels else 1
-    naming = "" if tagged else f"Name it with positive={shown(example)} when counting, or ask "
+    spelled = f"{metric.name}[{classes.names[-1] if classes.labels else 1}]"
     raise ConfmatError(
-        f"{metric.name} is of one class, and no class here is the positive one ({listing(classes.labels)}). "
-        f'{naming or "Ask "}for one class with label={shown(example)} or for all with average="macro"; in text, '
-        f"{metric.name}[{classes.names[-1] if classes.labels else 1}] or macro_{metric.name}."
+        f"{metric.name} is of one class, and no class here is the positive one ({listing(classes.labels)}).",
+        "" if tagged else f"Name it with {option('positive', example)}{either(' when counting', '')}.",
+        f"Ask for one class as {spelled}, or for all as macro_{metric.name}.",
+        either(f'As keywords, these are label={shown(example)} and average="macro".', ""),
     )
 
 

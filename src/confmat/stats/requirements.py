@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from confmat.errors import ConfmatError, shown
+from confmat.formulas.registry import Metric
 
 _CONDITION = re.compile(
     r"(?P<metric>.+?)(?:\.(?P<end>low|high|value))?\s*(?P<sign>[<>]=?|[≥≤])\s*"
@@ -27,6 +28,16 @@ class Requirement:
     @property
     def at_least(self) -> bool:
         return self.sign[0] in ">≥"
+
+    def check_range(self, metric: Metric) -> None:
+        """A bound that the metric cannot reach, or cannot break, is a slip such as 95 for 95%."""
+        lowest, highest = metric.range
+        if not lowest <= self.number <= highest:
+            advice = "Write a share as 0.05 or 5%; for a number of rows, divide it by all the rows."
+            raise ConfmatError(
+                f"{metric.name} runs from {lowest:g} to {highest:g}, so {shown(self.text)} tests nothing.",
+                advice if highest == 1 else "",
+            )
 
     def is_met(self, value: object) -> object:
         """False for NaN. A value that only rounding parts from the number counts as equal to it."""

@@ -11,6 +11,7 @@ from confmat.errors import ConfmatError, listing
 from confmat.formulas.ranking import EPSILON, PROBABILITY_SLACK
 from confmat.formulas.scores import reliability
 from confmat.formulas.tally import Proportion
+from confmat.messages import Message, either, option
 from confmat.stats import binomial, score_intervals
 from confmat.stats.choosing import Choice
 from confmat.stats.estimate import Estimate, Estimates, figure
@@ -91,9 +92,18 @@ class ScoreSummary(BaseSummary):
         """The matrix at the chosen threshold, or that of the top class."""
         settings = Settings((), self.settings.confidence, self.settings.methods)
         if self.choice:
+            own = {key: value for key, value in self.settings.keywords.items() if key not in ("label", "average")}
+            settings = replace(settings, keywords={**self.choice.keywords, **own})
             return Summary(Evaluation(at_threshold(self.grid, self.choice.threshold)), settings)
         of_classes = self.scoring.per_class and not self.scoring.cells.tags
         return Summary(Evaluation(top_class(self.scoring)), settings) if of_classes else None
+
+    @property
+    def keywords_taken(self) -> set[str]:
+        return super().keywords_taken | (self.decided.keywords_taken if self.choice and self.decided else set())
+
+    def takes_a_method(self) -> bool:
+        return super().takes_a_method() or bool(self.decided and self.decided.takes_a_method())
 
     def next_lower(self, thresholds: Array) -> Array:
         """The highest score below each threshold."""
@@ -103,7 +113,7 @@ class ScoreSummary(BaseSummary):
     def calibration(self, bins: int = 10) -> tuple[Array, Array, Array, Estimates]:
         """For each bin that has rows: its place, its weight, its mean score, and its share of positives."""
         if self.grid.table.schema.bins:
-            raise ConfmatError("Calibration needs the exact scores, which bins= has rounded. Leave bins= out.")
+            raise ConfmatError("Calibration needs the exact scores, not bins of them.", f"Leave {option('bins')} out.")
         rankings = self.scoring.rankings
         (weight, positives, scores), (squares, positive_squares, _) = (
             reliability(ranking, bins) for ranking in (rankings.weights, rankings.squares)
@@ -162,8 +172,8 @@ class ScoreSummary(BaseSummary):
                 f"Counts are exact at the bins' edges{bound}."
             )
             if self.extremes[0] == -np.inf:
-                notes.append(
-                    f"Some scores lie below {bins[1]:g} and share one bin. Give their range, as bins=(count, lowest, "
-                    "highest)."
+                advice = (
+                    f"Give their range, as {either('bins=(count, lowest, highest)', '--bins COUNT,LOWEST,HIGHEST')}."
                 )
+                notes.append(Message(f"Some scores lie below {bins[1]:g} and share one bin.", advice))
         return notes

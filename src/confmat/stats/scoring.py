@@ -10,6 +10,7 @@ import numpy as np
 from confmat.arrays import Array, quietly, sum_by
 from confmat.errors import ConfmatError, listing, one_of
 from confmat.formulas.ranking import Forecasts, Ranked, in_blocks
+from confmat.messages import either, option
 from confmat.stats.query import Query, parse, resolve
 from confmat.stats.rankings import Rankings, one_vs_one
 from confmat.stats.values import filled
@@ -45,7 +46,8 @@ class Scoring:
         self.scores: Array = self.cells.scores
         if not self.per_class and grid.classes.positive is None and grid.size:
             raise ConfmatError(
-                f"Name the class that high scores stand for with positive=. The labels: {listing(grid.classes.labels)}."
+                f"Name the class that high scores stand for with {option('positive')}.",
+                f"The labels: {listing(grid.classes.labels)}.",
             )
 
     @cached_property
@@ -90,21 +92,25 @@ class Scoring:
         metric, given = parse(name, keywords)
         if metric.scope not in ("ranking", "forecast"):
             where = "top_class" if self.per_class and not self.cells.tags else "at(threshold)"
-            raise ConfmatError(
-                f'{metric.name} needs predicted labels. Ask .{where}.metric("{metric.name}"), or give --threshold.'
-            )
+            command = "confmat eval FILE --score COL" + ("" if where == "top_class" else " --threshold NUMBER")
+            advice = either(f'Ask .{where}.metric("{metric.name}").', f"Use {command}.")
+            raise ConfmatError(f"{metric.name} needs predicted labels.", advice)
         in_pairs = one_of("multi_class", given.pop("multi_class", "ovr"), ("ovr", "ovo")) == "ovo"
         query = resolve(metric.name, given, self.grid.classes)
         if not self.per_class and (query.average or query.place not in (None, self.grid.classes.positive)):
             raise ConfmatError(
-                "label= and average= need a column of scores for each class; these are the positive class's."
+                "Another class or an average needs a column of scores for each class; these are the positive class's."
             )
         if query.prevalence is not None:
-            raise ConfmatError("prevalence= applies to the matrix at a threshold: use .at(threshold).metric(...).")
-        if in_pairs and (self.cells.tags or query.average == "micro" or query.place is not None):
-            raise ConfmatError('multi_class="ovo" takes a macro or a weighted average over classes.')
+            raise ConfmatError(
+                "A prevalence applies to the matrix at a threshold.", either("Use .at(threshold).metric(...).", "")
+            )
+        if in_pairs and (not self.per_class or self.cells.tags or query.average == "micro" or query.place is not None):
+            raise ConfmatError('multi_class="ovo" is a macro or a weighted average, and needs a column for each class.')
         if self.grid.table.schema.bins and (metric.scope == "forecast" or metric.better == "lower"):
-            raise ConfmatError(f"{metric.name} needs the exact scores, which bins= has rounded. Leave bins= out.")
+            raise ConfmatError(
+                f"{metric.name} needs the exact scores, not bins of them.", f"Leave {option('bins')} out."
+            )
         averaged = self.per_class and query.place is None and (metric.scope == "ranking" or bool(self.cells.tags))
         return ScoreQuery(
             **{**vars(query), "average": query.average or ("macro" if averaged else None)}, one_vs_one=in_pairs

@@ -1,16 +1,14 @@
 """What a summary is to hold, and how its intervals are made."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
-from confmat.errors import ConfmatError, listing, nearest
+from confmat.errors import ConfmatError, check_share, listing, nearest
 from confmat.formulas.registry import Metric, list_metrics
-from confmat.stats.intervals import UnfitMethodError, checked_method
+from confmat.stats.intervals import checked_method
 from confmat.stats.query import parse
 from confmat.stats.requirements import split_list
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -38,6 +36,8 @@ class Settings:
         if unknown := keywords.keys() - known:
             raise ConfmatError(f"There is no keyword {listing(unknown)}. {nearest(min(unknown), sorted(known))}")
         checked_method(None, confidence)
+        if keywords.get("prevalence") is not None:
+            check_share("prevalence", keywords["prevalence"])
         methods = tuple(checked_method(name, confidence) for name in split_list(method or ""))
         return cls(
             tuple(names), confidence, methods, {name: value for name, value in keywords.items() if value is not None}
@@ -54,14 +54,6 @@ class Settings:
         if _is_per_class(metric) and self.metrics and not spelled.keys() & {"label", "average"}:
             own |= {key: self.keywords[key] for key in ("label", "average") if key in self.keywords}
         return {key: value for key, value in (shared | own).items() if key not in spelled}
-
-    def by_first_fit(self, estimate: Callable[[str | None], T]) -> T:
-        for method in self.methods:
-            try:
-                return estimate(method)
-            except UnfitMethodError:
-                continue
-        return estimate(None)
 
 
 def _is_per_class(metric: Metric) -> bool:

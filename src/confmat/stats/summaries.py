@@ -1,13 +1,18 @@
 """What the views can ask of any summary."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import Any, Self
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any, Self, TypeVar
 
+from confmat.errors import ConfmatError, listing
+from confmat.messages import option
 from confmat.stats.estimate import Estimate
+from confmat.stats.intervals import UnfitMethodError
 from confmat.stats.settings import Settings
 from confmat.tables.grid import Grid
 
+T = TypeVar("T")
 SMALL_GROUP = 30
 
 
@@ -15,6 +20,7 @@ class BaseSummary(ABC):
     def __init__(self, grid: Grid, settings: Settings) -> None:
         self.grid, self.classes, self.settings = grid, grid.classes, settings
         self._estimates: dict[str, Estimate] = {}
+        self._method_fitted = False
 
     @property
     @abstractmethod
@@ -35,8 +41,40 @@ class BaseSummary(ABC):
 
     def estimate(self, name: str) -> Estimate:
         if name not in self._estimates:
-            self._estimates[name] = self.settings.by_first_fit(lambda method: self._estimate(name, method))
+            self._estimates[name] = self._by_first_fit(lambda method: self._estimate(name, method))
         return self._estimates[name]
+
+    def _by_first_fit(self, estimate: Callable[[str | None], T]) -> T:
+        """By the first of the settings' methods that fits, else by the usual one."""
+        for method in self.settings.methods:
+            with suppress(UnfitMethodError):
+                found = estimate(method)
+                self._method_fitted = True
+                return found
+        return estimate(None)
+
+    @property
+    def keywords_taken(self) -> set[str]:
+        """The settings' keywords that change a figure of this summary."""
+        return {key for name in self.names for key in self.settings.keywords_for(name)}
+
+    def takes_a_method(self) -> bool:
+        for name in self.names:
+            self.estimate(name)
+        return self._method_fitted
+
+    def check_settings(self) -> None:
+        """Refuse a keyword or a method that would change nothing."""
+        if self.settings.keywords and (unused := self.settings.keywords.keys() - self.keywords_taken):
+            raise ConfmatError(
+                f"{option(min(unused))} applies to none of the metrics shown ({listing(self.names, 3)}).",
+                f"Name a metric that takes it with {option('metrics')}, or leave it out.",
+            )
+        if self.settings.methods and not self.takes_a_method():
+            raise ConfmatError(
+                f"The method {listing(self.settings.methods)} fits none of the metrics shown.",
+                f"Leave {option('method')} out, and each gets its usual interval.",
+            )
 
     @property
     def metrics(self) -> dict[str, Estimate]:

@@ -62,7 +62,7 @@ class Summary(BaseSummary):
         names = [self._completed(name) for name in self.settings.metrics or (*usual, *implied)]
         if "prevalence" in keywords:
             label = f"[{keywords['label']}]" if "label" in keywords else ""
-            names += [f"{name}(prevalence={keywords['prevalence']:g}){label}" for name in ("precision", "npv")]
+            names += [self.at_prevalence(name) + label for name in ("precision", "npv")]
         return list(dict.fromkeys(names))
 
     def _completed(self, name: str) -> str:
@@ -81,6 +81,23 @@ class Summary(BaseSummary):
 
     def _estimate(self, name: str, method: str | None) -> Estimate:
         return self.evaluation.estimate(self.query(name), self.settings.confidence, method)
+
+    @property
+    def keywords_taken(self) -> set[str]:
+        """`names` spells some keywords out, as in `macro_f1`, so the names are taken as they were given too."""
+        taken = {key for name in (*self.names, *self.settings.metrics) for key in self.settings.keywords_for(name)}
+        return taken | ({"prevalence", "label"} if "prevalence" in self.settings.keywords else set())
+
+    def takes_a_method(self) -> bool:
+        if not super().takes_a_method() and not self.is_binary:
+            for name in self.class_names:
+                self.for_each_class(name)
+        return self._method_fitted
+
+    def at_prevalence(self, name: str) -> str:
+        """A metric's name, at the prevalence that was asked for, if any was."""
+        prevalence = self.settings.keywords.get("prevalence")
+        return name if prevalence is None else f"{name}(prevalence={prevalence:g})"
 
     @property
     def all_names(self) -> list[str]:
@@ -110,7 +127,7 @@ class Summary(BaseSummary):
             return Estimates(value, low, high, str(method))
 
         if name not in self._class_estimates:
-            self._class_estimates[name] = self.settings.by_first_fit(by)
+            self._class_estimates[name] = self._by_first_fit(by)
         return self._class_estimates[name]
 
     @cached_property
@@ -167,11 +184,6 @@ class Summary(BaseSummary):
                 for key, value in given
                 if key in ("weights", "beta") and np.isscalar(value)
             ]
-        if self.settings.methods and not {found.method for found in self.metrics.values()} & {*self.settings.methods}:
-            notes.append(
-                f"The method {listing(self.settings.methods)} fits none of these metrics, "
-                "so each has its usual interval."
-            )
         support, labels = self.evaluation.support, self.classes.labels
         absent = [labels[place] for place in (support == 0).nonzero()[0].tolist()] if self.grid.n else []
         if absent and not self.is_binary:

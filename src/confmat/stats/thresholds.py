@@ -14,6 +14,7 @@ from confmat.formulas.ranking import Ranking
 from confmat.formulas.tally import Tally
 from confmat.labels.classes import Classes
 from confmat.labels.identity import MISSING
+from confmat.messages import either, option
 from confmat.stats import intervals
 from confmat.stats.estimate import Estimates
 from confmat.stats.query import Query, resolve
@@ -24,6 +25,8 @@ from confmat.tables.grid import Grid
 from confmat.tables.reading import read
 from confmat.tables.table import TAGGED, Schema, Table
 from confmat.tables.tags import PREDICTED, TagRows
+
+TAKE_AT_ITS_WORD = f"To take the sample at its word, use {either('confidence=None', '--confidence none')}."
 
 
 class Steps:
@@ -53,7 +56,7 @@ class Steps:
     @cached_property
     def amounts(self) -> Tally:
         if self.scoring.rankings.amounts is None:
-            raise ConfmatError('A cost of "amount" needs each row\'s amount: pass amount= to sweep.')
+            raise ConfmatError(f"A cost of 'amount' needs each row's amount. Give the sweep {option('amount')}.")
         return self._tally(self.scoring.rankings.amounts)
 
     def query(self, name: str, keywords: Mapping[str, Any] = {}) -> Query:
@@ -85,8 +88,9 @@ class Steps:
         """The tally and the squared weights of the class that a query is about."""
         if query.average or not query.is_local:
             raise ConfmatError(
-                f"Along a sweep, intervals are for one class. For this {query.metric.name}, use .at(threshold), "
-                "or confidence=None."
+                f"Along a sweep, intervals are for one class. So none holds for this {query.metric.name}.",
+                either("Use .at(threshold) for its interval.", ""),
+                TAKE_AT_ITS_WORD,
             )
         if query.place is None or self._is_of_positive(query):
             return self.tally, self.squares
@@ -130,7 +134,8 @@ def checked_threshold(threshold: Any, schema: Schema) -> np.float64:
         edge = low + min(max(round((threshold - low) * count / (high - low)), 0), count) * (high - low) / count
         if not math.isclose(edge, threshold, rel_tol=1e-12, abs_tol=1e-15):
             raise ConfmatError(
-                f"With bins=, counts are exact only at the bins' edges. The nearest to {threshold:g} is {edge:g}."
+                f"With {either('bins=', 'bins')}, counts are exact only at the bins' edges.",
+                f"The nearest to {threshold:g} is {edge:g}.",
             )
         threshold = edge
     return np.float64(threshold)

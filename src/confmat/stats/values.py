@@ -57,6 +57,12 @@ def unit_parts(query: Query) -> Proportion | None:
     return result if isinstance(result, Proportion) else None
 
 
+def is_within_one_class(query: Query) -> bool:
+    """Whether it is a share of the positives alone or of the negatives alone, as recall and specificity are."""
+    parts = unit_parts(query) if query.place is not None else None
+    return parts is not None and has_fixed_whole(parts) and not parts.whole.all()
+
+
 def has_fixed_whole(parts: Proportion) -> bool:
     """Whether the rows that a proportion is of depend on the actuals alone, as for recall but not precision."""
     tp, fp, fn, tn, positive, negative = parts.whole

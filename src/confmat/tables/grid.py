@@ -11,6 +11,7 @@ from confmat.arrays import Array, sum_by
 from confmat.errors import listing, plural
 from confmat.labels.classes import Classes
 from confmat.labels.identity import Gap
+from confmat.messages import Message, either, option
 from confmat.tables.cells import Cells, Coded
 from confmat.tables.table import Table
 
@@ -18,13 +19,13 @@ _WHY_SKIPPED = {
     "missing": "the actual is missing",
     "no score": "the score is missing",
     "unmatched": "the id has no actual",
-    "dropped": 'there is no answer, and missing="drop"',
+    "dropped": "there is no answer" + either(', and missing="drop"', ""),
 }
 _WHY_UNANSWERED = {
     "missing": "missing",
-    "ignored": "in ignore=",
+    "ignored": either("in ignore=", "ignored"),
     "unmatched": "with no prediction for the id",
-    "undeclared": "outside labels=",
+    "undeclared": f"outside {either('labels=', 'the listed labels')}",
 }
 
 
@@ -85,10 +86,11 @@ class Grid:
         for role in self.table.answers:
             if gaps := self.gaps(role):
                 whose = "" if role == "predicted" else f" by the {role}"
-                cautions.append(
+                statement = (
                     f"{plural(gaps.total(), 'row')} went unanswered{whose} ({_causes(gaps)}). Such rows lower "
-                    'accuracy, recall and specificity; missing="drop" leaves them out.'
+                    "accuracy, recall and specificity."
                 )
+                cautions.append(Message(statement, f"{option('missing', 'drop')} leaves them out."))
         return cautions
 
     @property
@@ -98,7 +100,7 @@ class Grid:
 
     @staticmethod
     def _skip_note(gap: Gap, rows: int) -> str:
-        return f"Skipped {plural(rows, 'row')} where {_WHY_SKIPPED[gap.reason]}."
+        return Message(f"Skipped {plural(rows, 'row')} where {_WHY_SKIPPED[gap.reason]}.")
 
     def noting(self, note: str) -> "Grid":
         return Grid(self.table.noting(note), self.classes)

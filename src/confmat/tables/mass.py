@@ -69,7 +69,7 @@ class Mass:
             sums["weight2"] = np.concatenate([part.squares for part in parts], dtype=float)
         if amounts := [part.amount for part in parts if part.amount is not None]:
             if len(amounts) < len(parts):
-                raise ConfmatError("One table has amount= and another has not. Give it to all or to none.")
+                raise ConfmatError("One table has amounts and another has not. Count all with them, or none.")
             sums["amount"] = np.concatenate(amounts)
         return Mass.of_sums(check_total(np.concatenate([part.rows for part in parts])), sums)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from confmat.errors import ConfmatError, shown
 from confmat.labels.identity import joined_order
+from confmat.messages import either
 from confmat.tables.cells import Cells
 from confmat.tables.grid import Grid
 from confmat.tables.reading import read
@@ -51,13 +52,13 @@ def _joined(first: Schema, second: Schema) -> Schema:
     if len(first.by) != len(second.by):
         raise ConfmatError(
             f"One table is grouped by {len(first.by)} columns and another by {len(second.by)}. "
-            "Count them all with the same by=."
+            f"Count them all with the same {either('by=', 'groups')}."
         )
     if first.bins != second.bins:
-        raise ConfmatError(f"The tables have different bins=: {first.bins} and {second.bins}.")
+        raise ConfmatError(f"The tables have different {either('bins=', 'bins')}: {first.bins} and {second.bins}.")
     if set(first.score_labels) != set(second.score_labels):
         odd = next(iter(set(first.score_labels) ^ set(second.score_labels)))
-        raise ConfmatError(f"Only one of the tables has scores for {shown(odd)}. Give all the same labels=.")
+        raise ConfmatError(f"Only one of the tables has scores for {shown(odd)}. Count all with the same labels.")
     return replace(
         first,
         order=joined_order(first.order, second.order),
@@ -70,9 +71,8 @@ def _joined(first: Schema, second: Schema) -> Schema:
 
 def _agreed(argument: str, first: Any, second: Any) -> Any:
     if None not in (first, second) and first != second:
-        raise ConfmatError(
-            f"One table has {argument}={shown(first)} and another {argument}={shown(second)}. They must agree."
-        )
+        name = either(f"{argument}=", argument)
+        raise ConfmatError(f"The tables differ in {name}: {shown(first)} and {shown(second)}. They must agree.")
     return second if first is None else first
 
 

@@ -4,17 +4,19 @@ import json
 import zlib
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
 from confmat.arrays import Array
 from confmat.errors import ConfmatError
 from confmat.labels.identity import Gap, jsonable
+from confmat.messages import either
 from confmat.output import PathLike, write_text
 from confmat.tables.cells import Cells, Coded
+from confmat.tables.checking import check_table
 from confmat.tables.mass import Mass
-from confmat.tables.table import Kind, Schema, Table
+from confmat.tables.table import Schema, Table
 from confmat.tables.tags import TagRows
 
 VERSION = 1
@@ -38,11 +40,11 @@ def save(table: Table, path: PathLike) -> None:
         entries = {"row": tags.row.tolist(), "tag": tags.tag.tolist(), "side": tags.side.tolist()}
         body["tags"] = {"names": list(map(_written, tags.names)), **entries}
     text = _compact(body)
-    write_text(path, f'{{"format":"confmat","version":{VERSION},"crc32":{_checksum(text)},"table":{text}}}\n')
+    write_text(path, f'{{"format":"confmat","version":{VERSION},"crc32":{_checksum(text)},"table":{text}}}\n', "JSON")
 
 
 def load(path: PathLike) -> Table:
-    damaged = f"{path} is damaged, or is not a file that save() or --save wrote"
+    damaged = f"{path} is damaged, or is not a file that {either('save()', '--save')} wrote"
     try:
         document = json.loads(Path(path).expanduser().read_bytes())
     except OSError as error:
@@ -85,12 +87,12 @@ def _table(body: dict[str, Any]) -> Table:
         row, tag = _codes(entries["row"], len(rows)), _codes(entries["tag"], len(names))
         tags = TagRows.of_entries(names, len(rows), row, tag, _codes(entries["side"], 4))
     arrays = [*(column.codes for column in columns.values()), *sums.values(), *scores]
-    if body["kind"] not in get_args(Kind) or "actual" not in columns:
-        raise ValueError("it is of no known kind")
-    if any(array.shape != rows.shape for array in arrays) or (rows < 0).any():
+    if rows.ndim != 1 or any(array.shape != rows.shape for array in arrays) or rows.tolist() != body["rows"]:
         raise ValueError("its columns do not fit together")
     cells = Cells(columns, Mass.of_sums(rows, sums), np.column_stack(scores) if scores else None, tags)
-    return Table(body["kind"], cells, Schema(**{name: _read(value) for name, value in body["schema"].items()}))
+    table = Table(body["kind"], cells, Schema(**{name: _read(value) for name, value in body["schema"].items()}))
+    check_table(table)
+    return table
 
 
 def _codes(codes: list[int], size: int) -> Array:

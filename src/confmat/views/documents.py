@@ -38,7 +38,8 @@ def _body(summary: AnySummary, labels: list[Any]) -> dict[str, Any]:
         body = _of_scores(summary, labels)
     else:
         body = _of_contrast(summary, labels)
-    return {"n": summary.grid.n, "skipped": summary.grid.gaps("actual").total(), **body, "notes": list(summary.notes)}
+    notes = list(map(str, summary.notes))
+    return {"n": summary.grid.n, "skipped": summary.grid.gaps("actual").total(), **body, "notes": notes}
 
 
 def _estimates(summary: AnySummary, names: Iterable[str]) -> dict[str, Any]:
@@ -86,6 +87,7 @@ def _of_scores(summary: ScoreSummary, labels: list[Any]) -> dict[str, Any]:
             "constraints": list(choice.constraints),
             "confidence": choice.confidence,
             "cost": choice.cost,
+            **choice.keywords,
         }
     return found | ({"matrix": document(summary.decided)} if summary.decided else {})
 

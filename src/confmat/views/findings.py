@@ -1,6 +1,8 @@
 """A result in plain words."""
 
 import math
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -83,11 +85,8 @@ def _of_matrix(summary: Summary) -> list[str]:
 
 
 def _of_positives(summary: Summary) -> list[str]:
-    recall, precision, name = (
-        summary.estimate("recall"),
-        summary.estimate("precision"),
-        quoted(summary.classes.positive_label),
-    )
+    recall, precision = summary.estimate("recall"), summary.estimate(summary.at_prevalence("precision"))
+    name, setting = quoted(summary.classes.positive_label), _setting(summary.settings.keywords)
     found = (
         []
         if math.isnan(recall.value)
@@ -97,8 +96,12 @@ def _of_positives(summary: Summary) -> list[str]:
         return [*found, f"It never predicts {name}."]
     return [
         *found,
-        f"When it predicts {name}, it is right {percent(precision.value)} of the time ({_range(precision)}).",
+        f"When it predicts {name}, it is right {percent(precision.value)} of the time{setting} ({_range(precision)}).",
     ]
+
+
+def _setting(keywords: Mapping[str, Any]) -> str:
+    return f" at a prevalence of {level(keywords['prevalence'])}" if "prevalence" in keywords else ""
 
 
 def _of_gaps(summary: Summary) -> list[str]:
@@ -123,15 +126,19 @@ def of_choice(summary: ScoreSummary) -> list[str]:
     sure = f"with {level(choice.confidence)} confidence" if choice.confidence else "on these rows"
     terms = f" while keeping {_joined(list(choice.constraints))} {sure}" if choice.constraints else ""
     cost = "" if choice.cost is None else f" ({count_text(choice.cost)} in all)"
-    return [f"The threshold {threshold} gives {choice.goal}{cost}{terms}."]
+    found = [f"The threshold {threshold} gives {choice.goal}{cost}{terms}."]
+    if setting := _setting(choice.keywords):
+        found.append(f"That holds{setting}. Figures that do not name this prevalence are of the rows as they are.")
+    return found
 
 
 def _of_scores(summary: ScoreSummary) -> list[str]:
     area, found = summary.estimate("roc_auc"), of_choice(summary)
     if summary.choice and summary.decided:
+        flagged = summary.decided.estimate(summary.decided.at_prevalence("flagged"))
         found += [
             *_of_positives(summary.decided),
-            f"It flags {percent(summary.decided.estimate('flagged').value)} of all rows.",
+            f"It flags {percent(flagged.value)} of all rows{_setting(summary.decided.settings.keywords)}.",
             *_of_gaps(summary.decided),
         ]
     if not math.isnan(area.value):

@@ -1,10 +1,11 @@
 """The one-screen summary as sentences and tables, before it is set as text or HTML."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from confmat.messages import Message, either
 from confmat.stats.contrast_summary import AnySummary, ContrastSummary, ScoreContrastSummary
 from confmat.stats.estimate import Estimate, figure, p_text
 from confmat.stats.score_summary import ScoreSummary
@@ -30,14 +31,16 @@ class Sheet:
 Block: TypeAlias = str | Sheet
 
 
-def outline(summary: AnySummary) -> list[Block]:
+def outline(summary: AnySummary, worded: Callable[[str], str] = str) -> list[Block]:
+    """`worded` gives a note as the reader's interface words it."""
     if isinstance(summary, Summary):
         body = _of_matrix(summary)
     else:
         body = _of_scores(summary) if isinstance(summary, ScoreSummary) else _of_contrast(summary)
-    notes = [f"Note: {note}" for note in summary.notes]
+    notes = [f"Note: {worded(note)}" for note in summary.notes]
     if len(notes) > _MOST_NOTES:
-        notes[_MOST_NOTES - 1 :] = [f"There are {len(notes) - _MOST_NOTES + 1} more notes, in .notes and in --json."]
+        rest = Message(f"There are {len(notes) - _MOST_NOTES + 1} more notes, in {either('.notes', '--json')}.")
+        notes[_MOST_NOTES - 1 :] = [worded(rest)]
     return [findings.heading(summary), *body, *notes]
 
 

@@ -84,7 +84,8 @@ class TidyTable(Sequence[dict[str, Any]]):
         if path is None:
             return text.getvalue()
         # Spreadsheets take text without a byte order mark for the local encoding.
-        write_text(path, "\ufeff" * (not text.getvalue().isascii()) + text.getvalue())
+        mark = "" if text.getvalue().isascii() else "\ufeff"
+        write_text(path, mark + text.getvalue(), "CSV")
         return None
 
     def _blocks(self) -> list[Block]:

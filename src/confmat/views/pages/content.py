@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from confmat.errors import plural
+from confmat.errors import ConfmatError, plural
 from confmat.stats.contrast_summary import AnySummary, ContrastSummary, ScoreContrastSummary
 from confmat.stats.score_summary import ScoreSummary
 from confmat.stats.summary import Summary
@@ -25,6 +25,8 @@ _TITLES = {
 
 
 def page_content(summary: AnySummary, title: str | None, examples: Mapping[Any, Sequence[str]]) -> dict[str, Any]:
+    if examples and summary.grid.table.kind not in ("counts", "multilabel", "class_scores"):
+        raise ConfmatError("examples= are shown behind the cells of one model's matrix, which this report lacks.")
     groups: list[tuple[Any, Any]] = list(summary.groups.items())
     by_size = np.argsort([-group.grid.n for _, group in groups], kind="stable")
     groups = [groups[place] for place in sorted(by_size[:_MOST_GROUPS])]

@@ -1,12 +1,15 @@
 """Pictures, drawn with Matplotlib. It is slow to import, so nothing imports this package at start-up."""
 
+import io
+from pathlib import Path
 from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
 
 from confmat.errors import ConfmatError, one_of, shown
-from confmat.output import PathLike, replacing
+from confmat.messages import option
+from confmat.output import PathLike, write_bytes
 from confmat.stats.contrast_summary import AnySummary, ContrastSummary
 from confmat.stats.score_summary import ScoreSummary
 from confmat.stats.summary import Summary
@@ -52,9 +55,19 @@ def _drawn(summary: AnySummary, kind: str | None, canvas: Canvas, order: Any, to
         raise ConfmatError(f"top must be a number of classes from 2 up, but is {shown(top)}.")
     if not summary.grid.n or not summary.grid.size:
         raise ConfmatError("There are no rows to plot.")
+    _check_options(kind, order, top)
     if kind == "matrix":
         return kinds[kind](summary, canvas, order, top)
     return kinds[kind](summary, canvas, *([top] if kind in ("classes", "groups") else []))
+
+
+def _check_options(kind: str, order: Any, top: int | None) -> None:
+    if order is not None and kind != "matrix":
+        raise ConfmatError(f"{option('order')} is for the plot of a matrix, not of {kind}. Leave it out.")
+    if top is not None and kind not in ("matrix", "classes", "groups"):
+        raise ConfmatError(f"{option('top')} is for plots of a matrix, classes or groups, not of {kind}. Leave it out.")
+    if top is not None and order is not None and not isinstance(order, str):
+        raise ConfmatError("A list as order= picks the classes already. Leave top= out.")
 
 
 def draw(summary: AnySummary, kind: str | None, ax: Axes | None, order: Any = None, top: int | None = None) -> Axes:
@@ -63,6 +76,8 @@ def draw(summary: AnySummary, kind: str | None, ax: Axes | None, order: Any = No
 
 def save(summary: AnySummary, path: PathLike, kind: str | None, order: Any = None, top: int | None = None) -> None:
     ax = _drawn(summary, kind, Canvas(None, shown=False), order, top)
+    picture = io.BytesIO()
     # Journals refuse the Type 3 fonts that Matplotlib embeds by default.
-    with replacing(path) as draft, matplotlib.rc_context({"pdf.fonttype": 42}):
-        ax.figure.savefig(draft, dpi=150)  # type: ignore[union-attr]
+    with matplotlib.rc_context({"pdf.fonttype": 42}):
+        ax.figure.savefig(picture, format=Path(path).suffix[1:].lower(), dpi=150)  # type: ignore[union-attr]
+    write_bytes(path, picture.getvalue())

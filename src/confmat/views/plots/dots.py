@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from confmat.errors import ConfmatError
+from confmat.messages import option
 from confmat.stats.contrast_summary import AnySummary, ContrastSummary, ScoreContrastSummary
 from confmat.stats.estimate import Estimate
 from confmat.stats.score_summary import ScoreSummary
@@ -88,7 +89,7 @@ def classes(summary: Summary | ScoreSummary, canvas: Canvas, top: int | None) ->
 
 def groups(summary: AnySummary, canvas: Canvas, top: int | None) -> Axes:
     if not summary.groups:
-        raise ConfmatError("There are no groups to plot. Count with by= first.")
+        raise ConfmatError("There are no groups to plot.", f"Count with {option('by')} first.")
     shown, most = summary.group_names[:4], top or _MOST_ROWS
     items, title = (list(summary.groups.items()), f"By {label_text(', '.join(summary.grid.table.schema.by), 40)}")
     if len(items) > most:
