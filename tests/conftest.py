@@ -1,10 +1,13 @@
 import json
 import os
+import re
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from typer.main import get_command
 from typer.testing import CliRunner
 
 from confmat.cli import app
@@ -60,10 +63,37 @@ class Outcome:
         return json.loads(self.out)
 
 
+def flags_of(command):
+    parameters = get_command(app).commands[command].params
+    return {name for each in parameters for name in (*each.opts, *each.secondary_opts) if name.startswith("--")}
+
+
+FLAGS = {command: flags_of(command) for command in get_command(app).commands}
+
+
+def check_advice(command, errors, output):
+    """In every test of the command: a message names only this command's flags, unless it names another command."""
+    notes = output.partition("\nNote: ")[2]
+    for message in [*re.findall(r"^confmat: (.*)", errors, re.MULTILINE), " ".join(notes.split())]:
+        for sentence in re.split(r"(?<=\.) (?=[A-Z])", re.sub(r"'[^']*'", "", message)):
+            other = re.search(rf"confmat ({'|'.join(FLAGS)})\b", sentence)
+            assert set(re.findall(r"--[a-z][a-z-]*", sentence)) <= FLAGS[other[1] if other else command], sentence
+            assert not re.search(r"\b[a-z_]+=([ .\"]|True|False|None|$)|confmat\.[a-z]|[\ufdd0-\ufdd2]", sentence), (
+                sentence
+            )
+
+
+@pytest.fixture
+def cases(write):
+    """Made-up files that once came out wrong, in the working folder."""
+    shutil.copytree(ROOT / "tests" / "cases", ".", dirs_exist_ok=True)
+
+
 @pytest.fixture
 def run(write):
     def run_command(*arguments, stdin=None):
         result = CliRunner().invoke(app, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+        check_advice(arguments[0], result.stderr, result.stdout)
         return Outcome(result.exit_code, result.stdout, result.stderr)
 
     return run_command

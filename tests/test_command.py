@@ -4,7 +4,6 @@ import re
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -217,24 +216,6 @@ def test_a_closed_pipe_ends_quietly(write):
         process.stdout.readline()
         process.stdout.close()
         assert "Error" not in process.stderr.read() and process.wait() == 0
-
-
-@pytest.mark.skipif(os.name != "posix", reason="sends a signal")
-def test_ctrl_c_ends_cleanly(write, tmp_path):
-    scratch = tmp_path / "scratch"
-    scratch.mkdir()
-    with subprocess.Popen(
-        [*COMMAND, "eval", "-"],
-        stdin=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        env={**os.environ, "TMPDIR": str(scratch)},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        while process.poll() is None and not list(scratch.glob("confmat-*/*")):
-            time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
-        assert (process.wait(), process.stderr.read(), list(scratch.iterdir())) == (130, "confmat: interrupted.\n", [])
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a terminal")

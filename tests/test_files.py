@@ -1,5 +1,6 @@
 """Files as people save them give the clean file's result, or a message that names the cause."""
 
+import bz2
 import gzip
 import io
 import json
@@ -65,6 +66,13 @@ VARIANTS = {
     "rows.jsonl": FRAME.to_json(orient="records", lines=True),
     "bom.jsonl": "\ufeff" + FRAME.to_json(orient="records", lines=True).replace("\n", "\r\n\r\n"),
     "rows.json": FRAME.to_json(orient="records", indent=2),
+    **{f"{layout}.json": FRAME.to_json(orient=layout) for layout in ("columns", "index", "split", "table")},
+    "lists.json": json.dumps({"model": "ours", **FRAME.to_dict("list")}, indent=1),
+    "wrapped.json": json.dumps({"results": FRAME.to_dict("records")}),
+    "spread.json": "\n".join(json.dumps(row, indent=2) for row in FRAME.to_dict("records")),
+    "packed.jsonl.bz2": bz2.compress(FRAME.to_json(orient="records", lines=True).encode()),
+    "packed.parquet.gz": gzip.compress(saved("to_parquet")),
+    "aligned.txt": FRAME.to_string(index=False),
     "rows.parquet": saved("to_parquet"),
     "rows.xlsx": saved("to_excel", startrow=2),
 }
@@ -98,17 +106,16 @@ LONG = "actual,predicted,score\n" + "1,1,0.9\n0,1,0.4\n" * 1500
         (HEADER + "\n,(class),(class),kg\n" + BODY, "line 2: .* units"),
         ("actual,predicted\n" + "cat,cat\ndog,dog\n" * 3 + "Source: our lab,\n", "line 8: .* note"),
         ("actual,predicted\n" + "cat,cat\ndog,dog\n" * 3 + "dog,do", "line 8: .* cut off"),
-        ("a,b\n1,1\n", "'a', 'b'.*--actual"),
+        ("a,b\n1,1\n", "'a', 'b'.*actual="),
         ("actual,Pred,pred \n1,1,1\n".replace("pred ", "PRED"), "2 columns that could be predicted"),
-        (CLEAN.encode("cp1252"), "line 5: .*--encoding"),
-        (LONG.encode() + b"\xe9,1,0.5\n", "line 3002: .*--encoding"),
-        (CLEAN.encode("utf-16"), "--encoding"),
+        (CLEAN.encode("cp1252"), "line 5: .*encoding="),
+        (LONG.encode() + b"\xe9,1,0.5\n", "line 3002: .*encoding="),
+        (CLEAN.encode("utf-16"), "encoding="),
         (gzip.compress(LONG.encode())[:-9], "cut off"),
         (saved("to_parquet")[:-9], "cut off"),
         (saved("to_excel")[:-99], "cut off"),
         ('{"actual": 1, "pred": 1}\n{"actual": 1, "pr', "line 2: .*JSON"),
         ('{"actual": 1, "pred": 1,}\n', "line 1: .*JSON"),
-        (FRAME.to_json(), "records"),
         ("actual,predicted\n1," + "x" * 4_000_001, "line 2: longer than the limit"),
         ("actual,predicted\ncardigan,a\nCardigan,b\n", 'case="fold".*case="keep"'),
         ("actual,predicted\n0,cat\n1,dog\n", "never be equal"),
@@ -210,7 +217,7 @@ def test_sheets(write):
         ["007", "1", "NA"],
         [0, 1],
     )
-    with raises(ConfmatError, match=r"'first', 'second'.*--sheet"):
+    with raises(ConfmatError, match=r"'first', 'second'.*sheet="):
         count(data="book.xlsx")
 
 
@@ -263,11 +270,28 @@ TABLES = {
     "capitals": "ACTUAL,ILL,WELL\nill,231,27\nwell,32,54\n",
     "decimals": ",ill,well\nill,231.000,27.000\nwell,32.000,54.000\n",
     "header only": "ill,well\n231,27\n32,54\n",
+    "named header only": "Predicted ill,Predicted well\n231,27\n32,54\n",
+    "axes beside": ",,Predicted,\n,,ill,well\nActual,ill,231,27\n,well,32,54\n",
+    "axes beside, turned": ",,Truth,\n,,ill,well\nPredicted,ill,231,32\nPredicted,well,27,54\n",
+    "axis above only": ",Reference,\n,ill,well\nill,231,32\nwell,27,54\n",
+    "random forest": "Confusion matrix:\n     ill well class.error\nill  231   27   0.1046512\nwell  32   54   0.372093\n",
+    "margins of shares": ",ill,well,recall\nill,231,27,89.5%\nwell,32,54,62.8%\nprecision,87.8%,66.7%,82.8%\n",
+    "shares below": ",ill,well\nill,231,27\nwell,32,54\n\n,ill,well\nill,0.9,0.1\nwell,0.37,0.63\n",
+    "whole metrics below": ",ill,well\nill,231,27\nwell,32,54\n,precision,recall\nill,1,1\nwell,1,1\n",
+    "dated": "Run,2026,12\n,ill,well\nill,231,27\nwell,32,54\nN,344\n",
+    "markdown": "| | ill | well |\n|---|---|---|\n| ill | 231 | 27 |\n| well | 32 | 54 |\n",
+    "long": "truth,guess,n\nill,ill,231\nwell,ill,32\nill,well,27\nwell,well,54\n",
+    "long from R": '"","Var1","Var2","Freq"\n"1","ill","ill",231\n"2","well","ill",32\n"3","ill","well",27\n"4","well","well",54\n',
 }
 BARE = {
     "plain": "231,27\n32,54\n",
     "numpy": "2.31e+02 2.7e+01\n3.2e+01 5.4e+01\n",
     "printed": "[[231  27]\n [ 32  54]]\n",
+    "printed after words": "Confusion matrix: array([[231,  27],\n  [ 32,  54]])\nAccuracy: 0.83\n",
+    "below two words": "Confusion matrix\n[[231  27]\n [ 32  54]]\n",
+    "above a report": "[[231 27]\n [32 54]]\n precision recall f1-score support\n\n0 0.88 0.90 0.89 258\n1 0.67 0.63 0.65 86\n",
+    "json": json.dumps([[231, 27], [32, 54]], indent=1),
+    "r printed": "     [,1] [,2]\n[1,]  231   27\n[2,]   32   54\n",
     "pandas": ",0,1\n0,231,27\n1,32,54\n",
     "no index": "0,1\n231,27\n32,54\n",
     "r": '"","V1","V2"\n"1",231,27\n"2",32,54\n',
@@ -333,6 +357,13 @@ def test_tables_that_need_help(run, write):
         (",a,b,Total\na,1,2,4\nb,2,3,5\n", "not the sums"),
         ("0.9,0.1\n0.2,0.8\n", "not a count"),
         (CLEAN, "rows.csv"),
+        (",a,b\na,1,2\nb,3\n", "line 3"),
+        (",a,b\na,1,2\nb,x,y\n", "line 3"),
+        (",a,b,c\na,1,2\nb,3,4,5\nc,6,7,8\n", "rows.csv"),
+        ("1,2\n3,4\n5,6,7\n", "line 3"),
+        (",a,b\na,1,2\nb,3,4\nSecond run\n,a,b\na,5,6\nb,7,8\n", "2 tables"),
+        ("[[1 2]\n [3 4]]\n[[5 6]\n [7 8]]\n", "2 tables"),
+        ("site,actual,predicted,n\nx,a,a,3\nx,a,b,4\n", "confmat eval"),
     ):
         outcome = run("matrix", write(text))
         assert outcome.status == 2 and message in outcome.err

@@ -207,7 +207,8 @@ def test_against_scikit_learn(columns):
 def test_no_answer_is_a_class_that_is_never_right(columns):
     actual, predicted, weights = columns
     refusing = confmat.count(actual, [label or None for label in predicted], weight=weights)
-    inventing = confmat.count(actual, [label or 99 for label in predicted], weight=weights)
+    invented = [label or 99 for label in predicted]
+    inventing = confmat.count(actual, invented, weight=weights, labels=sorted({*actual, *invented}))
     for name in (
         "accuracy",
         "mcc",

@@ -1,7 +1,7 @@
 """The NumPy idioms that every layer shares."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -23,6 +23,17 @@ def in_parallel(function: Callable[[T], R], items: Sequence[T], rows: int) -> li
 
     with ThreadPoolExecutor(2) as pool:
         return list(pool.map(function, items))
+
+
+def read_ahead(items: Iterator[T]) -> Iterator[T]:
+    """The items, each made on another thread while the one before it is in use. None of them may be None."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, items, None)
+            yield item
 
 
 def in_halves(function: Callable[[slice], R], rows: int) -> list[R]:
@@ -83,6 +94,12 @@ def spans(starts: Array, lengths: Array) -> Array:
     """The ranges `start, ..., start + length - 1`, laid end to end."""
     ends = lengths.cumsum()
     return np.repeat(starts - ends + lengths, lengths) + np.arange(ends[-1] if len(ends) else 0)
+
+
+def as_bytes(flags: Array) -> Array:
+    """Booleans as 0 and 1. NumPy takes any other byte as true too, and Pillow's 1-bit images hold 255."""
+    stored = flags.view(np.uint8)
+    return stored if stored.max(initial=0) <= 1 else (stored != 0).view(np.uint8)
 
 
 def quietly() -> np.errstate:

@@ -21,7 +21,7 @@ def option(name: str, value: object = None) -> str:
         return either(f"{name}=", f"--{flag}")
     if isinstance(value, bool):
         return either(f"{name}={value}", f"--{flag}" if value else f"--no-{flag}")
-    if isinstance(value, str) and value.isidentifier():
+    if isinstance(value, str) and re.fullmatch(r"\w[\w.-]*", value):
         return either(f'{name}="{value}"', f"--{flag} {value}")
     return either(f"{name}={value!r}", f"--{flag} {value!r}")
 

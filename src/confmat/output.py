@@ -31,7 +31,7 @@ def check_ending(path: PathLike, written: str) -> None:
 
 def write_text(path: PathLike, text: str, written: str) -> None:
     check_ending(path, written)
-    write_bytes(path, text.encode())
+    write_bytes(path, text.encode(errors="backslashreplace"))
 
 
 def write_bytes(path: PathLike, content: bytes) -> None:

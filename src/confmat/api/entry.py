@@ -1,16 +1,17 @@
 """The functions that make results."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeVar, Unpack
 
 from confmat.api.comparisons import Comparison, ScoreComparison, UnpairedComparison
 from confmat.api.matrix import ConfusionMatrix, Counted, MultilabelMatrix
-from confmat.api.result import result_of
+from confmat.api.result import Result, result_of
 from confmat.counting.accumulating import Batches
 from confmat.counting.labelled import count_labels, refuse_id_columns
 from confmat.counting.matrices import table_of_matrix
 from confmat.counting.options import Options
 from confmat.counting.scored import checked_bins, count_scores
+from confmat.counting.settling import is_all_marks, no_row_scored
 from confmat.counting.sources import FileOptions, fetch
 from confmat.counting.tagged import count_tags
 from confmat.errors import ConfmatError, one_of, warn
@@ -24,6 +25,8 @@ Formula = TypeVar("Formula", bound=Callable[..., Any])
 
 def _announced(table: Table) -> Any:
     result = result_of(table)
+    if table.schema.textual and result.skipped and not result.n and not is_all_marks(table):
+        raise no_row_scored(result._grid)
     for caution in result._grid.cautions:
         warn(caution)
     return result
@@ -51,12 +54,14 @@ def count(
 
     - `labels`: the classes, in order. A prediction outside them is unanswered.
     - `positive`: the positive class, where it does not follow from 0/1, no/yes and the like.
-    - `weight`: each row's importance. `frequency`: how many rows it stands for.
+    - `weight`: each row's importance. `frequency`: how many rows it stands for. In `data` with a row for each
+      cell of the matrix, a column such as `count` is found unasked; `frequency=False` counts each row once.
     - `by`: a column, or several, whose values make groups.
     - `ignore`: a value, or several, to skip as an actual and to take as no answer.
     - `missing`: "unanswered" counts rows with no answer against the model; or "drop", or "error".
     - `case`: "fold" makes one class of spellings that differ in letter case; "keep" never does.
-    - For files: `sheet`, `encoding`, `where`, and `truth` with `id` for actuals in a second file.
+    - For files: `sheet`, `encoding`, `quotes`, `where`, and `truth` with `id` for actuals in a second file.
+      With `header=False`, columns go by their numbers, from 1.
 
     >>> cm = count(["ham", "spam", "spam"], ["ham", "spam", "ham"], positive="spam")
     >>> cm.recall, cm.precision
@@ -64,7 +69,9 @@ def count(
     """
     options = Options.of(labels, positive, ignore, missing, case)
     columns, extras = ({"actual": actual, "predicted": predicted}, {"weight": weight, "frequency": frequency, "by": by})
-    rows = fetch(columns, extras, data, file_options, trial=None if options.labels else refuse_id_columns)
+    rows = fetch(
+        columns, extras, data, file_options, trial=None if options.labels else refuse_id_columns, long_form=True
+    )
     return _announced(count_labels(rows, options))
 
 
@@ -107,11 +114,12 @@ def from_counts(*, tp: int, fn: int, fp: int, tn: int, labels: Sequence[Any] = (
 
 
 def from_matrix(
-    counts: Any, labels: Iterable[Any] | None = None, positive: Any = None, rows_are: str = "actual"
+    counts: Any, labels: Iterable[Any] | None = None, positive: Any = None, rows_are: str | None = None
 ) -> ConfusionMatrix:
-    """A matrix from a square array of counts, or from a pandas crosstab.
+    """A matrix from a square array of counts, a pandas crosstab, or a dict of dicts as PyCM keeps.
 
     Labels default to 0 to K-1, with no positive class: clinicians put it first and scikit-learn last.
+    Rows are the actual classes, unless a frame's axes are named otherwise, as by `crosstab(y_pred, y_true)`.
     For caret's tables, pass `rows_are="predicted"`.
 
     >>> round(from_matrix([[231, 27], [32, 54]], labels=["ill", "well"], positive="ill").recall, 4)
@@ -136,13 +144,14 @@ def sweep(
     case: str | None = None,
     bins: int | tuple[int, float, float] | None = None,
     multilabel: bool = False,
+    tag_separator: str | None = None,
     **file_options: Unpack[FileOptions],
 ) -> Any:
     """Scores at every threshold. The keywords are `count`'s.
 
     One score a row gives a `Sweep`, as does a mask of scores with `positive`. A column for each class, named for it
     or in the order of `labels`, gives a `ClassSweep`. Actuals that are sets or a 0/1 matrix give a
-    `MultilabelSweep`; for tags joined in text, say `multilabel=True`.
+    `MultilabelSweep`; for tags joined in text, say `multilabel=True`, and `tag_separator` if need be.
 
     `amount` is summed along the sweep, for costs. `bins` rounds scores down to that many steps from 0 to 1, or to
     (count, lowest, highest), so that the table stays small.
@@ -152,7 +161,8 @@ def sweep(
     """
     extras, edges = {"weight": weight, "frequency": frequency, "amount": amount, "by": by}, checked_bins(bins)
     rows = fetch({"actual": actual, "score": score}, extras, data, file_options, edges, tags=multilabel)
-    return _announced(count_scores(rows, Options.of(labels, positive, ignore, missing, case), edges, multilabel))
+    options = Options.of(labels, positive, ignore, missing, case)
+    return _announced(count_scores(rows, options, edges, multilabel, tag_separator))
 
 
 def compare(
@@ -180,12 +190,26 @@ def compare(
     >>> compare(list("aabb"), list("abab"), list("aabb")).difference("accuracy").value
     0.5
     """
-    if isinstance(actual, Counted) and isinstance(baseline, Counted):
-        return UnpairedComparison(actual, baseline)
     columns = {"actual": actual, "baseline": baseline, "candidate": candidate}
     extras = {"weight": weight, "frequency": frequency, "by": by}
-    rows = fetch(columns, extras, data, {**file_options, "candidate_data": candidate_data})
+    if any(isinstance(each, Result) for each in columns.values()):
+        counting = {"data": data, "candidate_data": candidate_data, "labels": labels, "positive": positive}
+        counting |= {"ignore": ignore, "missing": None if missing == "unanswered" else missing, "case": case}
+        return _unpaired(columns, {**extras, **counting, **file_options})
+    rows = fetch(columns, extras, data, {**file_options, "candidate_data": candidate_data}, long_form=True)
     return _announced(count_labels(rows, Options.of(labels, positive, ignore, missing, case)))
+
+
+def _unpaired(given: Mapping[str, Any], keywords: Mapping[str, Any]) -> Comparison:
+    sides = [each for each in given.values() if each is not None]
+    if len(sides) != 2 or not all(isinstance(side, Counted) for side in sides):
+        raise ConfmatError(
+            "compare takes two matrices and nothing else, or the actuals and two models' predictions. "
+            "For scores, use compare_scores(actual, baseline, candidate)."
+        )
+    if unused := [name for name, value in keywords.items() if value is not None]:
+        raise ConfmatError(f"Two matrices are counted already, so {unused[0]}= does not apply. Leave it out.")
+    return UnpairedComparison(*sides)
 
 
 def compare_scores(
@@ -269,13 +293,15 @@ class Accumulator:
         weight: Any = None,
         frequency: Any = None,
         by: Any = None,
+        **file_options: Unpack[FileOptions],
     ) -> None:
-        """Add a batch. One that raises an error leaves the earlier ones as they were."""
-        if data is weight is frequency is by is None and not self._columns and self._batches.hold(actual, predicted):
+        """Add a batch, from any thread. One that raises an error leaves the earlier ones as they were."""
+        plain = data is weight is frequency is by is None and not self._columns and not file_options
+        if plain and self._batches.hold(actual, predicted):
             return
         given = {"weight": weight, "frequency": frequency, "by": by}
         extras = {role: self._columns.get(role) if value is None else value for role, value in given.items()}
-        self._batches.add(fetch({"actual": actual, "predicted": predicted}, extras, data))
+        self._batches.add(fetch({"actual": actual, "predicted": predicted}, extras, data, file_options, long_form=True))
 
     def result(self) -> ConfusionMatrix:
         """The matrix of all batches so far."""

@@ -13,11 +13,14 @@ import typer
 
 from confmat.api.result import View
 from confmat.cli import terminal
-from confmat.cli.flags import Outputs
-from confmat.counting.files.opening import expand
-from confmat.errors import ConfmatError, listing
+from confmat.cli.flags import Outputs, refuse_given
+from confmat.counting.files.paths import expand
+from confmat.counting.settling import no_row_scored
+from confmat.errors import ConfmatError, listing, plural
 from confmat.labels.classes import Classes
 from confmat.labels.spelling import is_word, tidy
+from confmat.messages import Message
+from confmat.output import check_ending
 from confmat.stats.gate import unmet
 from confmat.stats.requirements import requirements
 from confmat.views.outline import outline
@@ -27,6 +30,7 @@ from confmat.views.wording import printable
 
 if TYPE_CHECKING:
     from confmat.counting.files.dataset import Dataset
+    from confmat.counting.files.examples import Counted
 
 _PICTURES = (".png", ".svg", ".pdf")
 
@@ -34,6 +38,15 @@ _PICTURES = (".png", ".svg", ".pdf")
 def check_outputs(outputs: Outputs, inputs: Iterable[Any]) -> None:
     """Refuse what would fail or do harm, before any work is done."""
     requirements(outputs.require)
+    if not outputs.plot:
+        refuse_given(
+            "is for the picture, so it needs --plot FILE.", kind=outputs.kind, order=outputs.order, top=outputs.top
+        )
+    if not outputs.html:
+        refuse_given("is for the report, so it needs --html FILE.", title=outputs.title)
+    for path, written in ((outputs.csv, "CSV"), (outputs.html, "HTML"), (outputs.save, "JSON")):
+        if path:
+            check_ending(path, written)
     sources = [name for given in (*inputs, outputs.names) if given for name in expand(given)]
     targets = [path.expanduser() for path in (outputs.csv, outputs.html, outputs.plot, outputs.save) if path]
     for path in targets:
@@ -73,6 +86,8 @@ def deliver(
     result: Any, view: View, outputs: Outputs, examples: Any = None, failures: Sequence[str] = (), quiet: bool = False
 ) -> None:
     """`result` is what --save writes: the table under its own labels."""
+    if not view.computed.grid.n and not outputs.save:  # a part to be merged may have none
+        raise no_row_scored(view.computed.grid)
     failed = [
         *(f"Requirement failed: {why}." for why in unmet(view.computed, requirements(outputs.require))),
         *(f"Regression: {why}." for why in failures),
@@ -94,46 +109,45 @@ def deliver(
     if not quiet:
         with terminal.printing():
             print(text)
-    for caution in view.computed.grid.cautions if outputs.json or quiet else ():
-        terminal.say(f"confmat: {terminal.worded(caution)}")
+    for note in view.computed.grid.notes if outputs.json or quiet else ():
+        if isinstance(note, Message):  # these tell of rows that were not scored, or of a choice that can be changed
+            terminal.say(f"confmat: {terminal.worded(note)}")
     for failure in failed:
         terminal.say(failure)
     if failed:
         raise typer.Exit(terminal.FAILED)
 
 
-def examples_for(
-    dataset: "Dataset", column: str | None, own: Classes, shown: Classes, outputs: Outputs, threshold: float | None
-) -> dict[Any, list[str]] | None:
-    if column is None:
-        return None
-    if not outputs.html:
-        raise ConfmatError("--examples puts rows into the report, so it needs --html FILE.")
+def tell_what_was_left_out(dataset: "Dataset") -> None:
+    """The records that are neither rows nor a file's one header. They change no figure, so they are no note."""
+    for side, account in zip(dataset.sides, dataset.accounts()):
+        kinds = {"title line": "titles", "repeated header": "repeats", "empty row": "blanks"}
+        if left_out := [plural(account[kind], noun) for noun, kind in kinds.items() if account[kind]]:
+            terminal.say(f"confmat: Left out of {side.short_title}: {', '.join(left_out)}.")
+
+
+def examples_for(counted: "Counted", column: str, shown: Classes) -> dict[Any, list[str]]:
     from confmat.counting.files.examples import examples_by_cell
 
-    labels = [*shown.labels, None]
-    return {
-        (labels[actual], labels[predicted]): texts
-        for (actual, predicted), texts in examples_by_cell(dataset, own, column, threshold).items()
-    }
+    labels, found = [*shown.labels, None], examples_by_cell(counted, column)
+    return {(labels[actual], labels[predicted]): texts for (actual, predicted), texts in found.items()}
 
 
-def print_rows(dataset: "Dataset", cell: Sequence[str], own: Classes, shown: Classes, threshold: float | None) -> None:
+def print_rows(counted: "Counted", cell: Sequence[str], shown: Classes) -> None:
     """The rows behind one cell, as CSV. A class goes by its name or by its id; an empty prediction is no answer."""
     from confmat.counting.files.examples import rows_in_cell
 
     def place(text: str) -> int:
-        return (own if tidy(text) in own.names else shown).find(text, "--rows")
+        return (counted.classes if tidy(text) in counted.classes.names else shown).find(text, "--rows")
 
     def safe(value: Any) -> Any:
         if not isinstance(value, str):
             return value
         return printable(value) if sys.stdout.isatty() else spreadsheet_cell(value) if is_word(tidy(value)) else value
 
-    places = (place(cell[0]), place(cell[1]) if cell[1] else len(own.labels))
-    writer = csv.writer(sys.stdout, lineterminator="\n")
+    places = (place(cell[0]), place(cell[1]) if cell[1] else len(shown.labels))
     with terminal.printing():
-        rows_in_cell(dataset, own, places, threshold, lambda row: writer.writerow(map(safe, row)))
+        csv.writer(sys.stdout, lineterminator="\n").writerows(map(safe, row) for row in rows_in_cell(counted, places))
 
 
 def is_saved(path: str) -> bool:

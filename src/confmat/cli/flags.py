@@ -26,11 +26,13 @@ def flag(panel: str, metavar: str | None, text: str, *names: str) -> Any:
 
 def listed(values: Texts) -> Texts:
     """The items of a flag that may be repeated, or hold a list joined by commas."""
-    return (
-        [item for value in values for item in next(csv.reader([value], skipinitialspace=True)) or [""]]
-        if values
-        else None
+    if not values:
+        return None
+    rows = (
+        [value] if "\n" in value or "\r" in value else next(csv.reader([value], skipinitialspace=True))
+        for value in values
     )
+    return [item for row in rows for item in row or [""]]
 
 
 def one_or_several(values: Texts) -> Any:
@@ -52,7 +54,10 @@ def prices(values: Texts) -> dict[str, Any] | None:
         except ValueError:
             return text
 
-    return {cell.lower(): price(text) for cell, text in pairs("--cost", listed(values), "fp=5,fn=100")} or None
+    given = [(cell.lower(), price(text)) for cell, text in pairs("--cost", listed(values), "fp=5,fn=100")]
+    if len(dict(given)) < len(given):
+        raise ConfmatError("--cost prices one kind of row twice. Give each once.")
+    return dict(given) or None
 
 
 @dataclass
@@ -78,7 +83,7 @@ class Counting:
     ] = None
     by: Annotated[Texts, flag("Columns", "COL", "Also give results for each group. May be repeated.")] = None
     weight: Annotated[str | None, flag("Columns", "COL", "Each row's importance.")] = None
-    frequency: Annotated[str | None, flag("Columns", "COL", "How many rows each row stands for.")] = None
+    frequency: Annotated[str | None, flag("Columns", "COL", "How many cases each row stands for, or none.")] = None
     ignore: Annotated[Texts, flag("Labels", "LABEL", "Skip rows with this actual. May be repeated.")] = None
     missing: Annotated[str, flag("Labels", "HOW", "Rows with no answer: unanswered (the default), drop or error.")] = (
         "unanswered"
@@ -89,10 +94,20 @@ class Counting:
         str | None, flag("Files", "COL", "The column to join files on. Without it they join by position.")
     ] = None
     where: Annotated[Texts, flag("Files", "COL=VALUE", "Keep only these rows. May be repeated.")] = None
+    header: Annotated[
+        bool | None,
+        flag(
+            "Files", None, "Whether there is a header. With none, columns go by number, from 1.", "--header/--no-header"
+        ),
+    ] = None
+    quotes: Annotated[
+        bool | None, flag("Files", None, "Whether quotes enclose cells, or are plain text.", "--quotes/--no-quotes")
+    ] = None
 
     def keywords(self, labels: Labels) -> dict[str, Any]:
+        frequency = False if self.frequency == "none" else self.frequency
         named = {"labels": listed(labels.labels), "by": one_or_several(self.by), "ignore": listed(self.ignore)}
-        return {**named, "weight": self.weight, "frequency": self.frequency, "missing": self.missing, "case": self.case}
+        return {**named, "weight": self.weight, "frequency": frequency, "missing": self.missing, "case": self.case}
 
     def filters(self) -> dict[str, list[str]]:
         kept: dict[str, list[str]] = {}
@@ -133,7 +148,9 @@ class Measures:
                 f"--confidence takes a level such as 0.95, or none, but got {shown(self.confidence)}."
             ) from None
 
-    def options(self) -> dict[str, Any]:
+    def options(self, for_constraints: bool = False) -> dict[str, Any]:
+        if self.level is None and not for_constraints:
+            raise ConfmatError("--confidence none is for the constraints on a threshold. Give a level, such as 0.95.")
         names = [name for text in self.metrics or () for name in split_list(text)]
         given = {"metrics": names, "confidence": 0.95 if self.level is None else self.level, "cost": prices(self.cost)}
         return {**dataclasses.asdict(self), **given}
@@ -157,6 +174,18 @@ class Outputs:
     ] = None
     order: Annotated[str | None, flag("Output", "cluster", "Plot confused classes side by side.")] = None
     top: Annotated[int | None, flag("Output", "N", "Plot only the N classes in the worst confusions.")] = None
+
+
+def refuse_given(why: str, *groups: Any, **flags: Any) -> None:
+    """Refuse the first flag that was given, of these groups or of these. `why` follows its name."""
+    for group in groups:
+        given = {field.name: getattr(group, field.name) for field in dataclasses.fields(group)}
+        flags |= {
+            field.name: given[field.name] for field in dataclasses.fields(group) if given[field.name] != field.default
+        }
+    for name, value in flags.items():
+        if value is not None:
+            raise ConfmatError(f"--{'no-' if value is False else ''}{name.replace('_', '-')} {why}")
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

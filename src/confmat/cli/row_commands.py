@@ -7,8 +7,21 @@ import typer
 
 import confmat
 from confmat.cli import delivery, terminal
-from confmat.cli.flags import Counting, Labels, Measures, Outputs, Text, Texts, flag, one_or_several, prices
+from confmat.cli.flags import (
+    Counting,
+    Labels,
+    Measures,
+    Outputs,
+    Text,
+    Texts,
+    flag,
+    listed,
+    one_or_several,
+    prices,
+    refuse_given,
+)
 from confmat.cli.program import command
+from confmat.counting.options import Options
 from confmat.errors import ConfmatError, shown
 
 if TYPE_CHECKING:
@@ -16,9 +29,7 @@ if TYPE_CHECKING:
 
 Files = Annotated[
     list[str],
-    typer.Argument(
-        metavar="FILE...", help="CSV, TSV, JSON Lines, JSON, Parquet or xlsx; - is standard input.", show_default=False
-    ),
+    typer.Argument(metavar="FILE...", help="CSV, JSON, Parquet, xlsx or npy; - is standard input.", show_default=False),
 ]
 Multilabel = Annotated[
     bool, flag("Columns", None, "Several tags a row: joined text, JSON lists or 0/1 columns.", "--multilabel")
@@ -26,6 +37,7 @@ Multilabel = Annotated[
 Score = Annotated[
     Texts, flag("Columns", "COL", 'The scores; or one column for each class, as a list or a pattern such as "p_*".')
 ]
+TagSeparator = Annotated[str | None, flag("Columns", "MARK", "What joins tags, if it is not one of | ; and the comma.")]
 Threshold = Annotated[float | None, flag("Columns", "NUMBER", "Scores at or above it are positive.")]
 
 
@@ -42,24 +54,18 @@ def _counted(
     from confmat.counting.files.dataset import Dataset
 
     delivery.check_outputs(outputs, [files, counting.truth, second])
-    dataset = Dataset(files, text.sheet, text.encoding, counting.filters(), counting.truth, counting.id, second)
+    reading = {"header": counting.header, "quotes": counting.quotes, "where": counting.filters()}
+    joining = {"truth": counting.truth, "id": counting.id, "candidate_data": second}
+    dataset = Dataset(files, text.sheet, text.encoding, **reading, **joining)
     tags = function is confmat.count_multilabel or keywords.get("multilabel")
-    if tags and labels.positive:
-        raise ConfmatError("--positive does not apply to tags: each tag is positive in its own table.")
-    keywords |= {} if tags else {"positive": labels.positive}
+    if tags:
+        refuse_given("does not apply to tags: each tag is positive in its own table.", positive=labels.positive)
+    else:
+        keywords["positive"] = labels.positive
     actual = one_or_several([counting.actual]) if tags and counting.actual else counting.actual
     with terminal.progress(dataset.percent_done):
         result = function(actual, data=dataset, **counting.keywords(labels), **keywords)
-    if counting.actual is None and not any(
-        note.startswith("Took the column") for note in result._grid.table.schema.notes
-    ):
-        taken = [
-            f"{shown(name)} as {role}"
-            for role, name in dataset.names.items()
-            if role in ("actual", "predicted") and isinstance(name, str)
-        ]
-        if taken:
-            terminal.say(f"Took the column {' and '.join(taken)}.")
+    delivery.tell_what_was_left_out(dataset)
     return result, dataset
 
 
@@ -83,9 +89,7 @@ def evaluate(
     score: Score = None,
     threshold: Threshold = None,
     multilabel: Multilabel = False,
-    tag_separator: Annotated[
-        str | None, flag("Columns", "MARK", "What joins tags, if it is not one of | ; and the comma.")
-    ] = None,
+    tag_separator: TagSeparator = None,
     rows: Annotated[
         tuple[str, str] | None,
         flag("Output", "ACTUAL PREDICTED", "Print the rows behind one cell, in place of the summary."),
@@ -98,16 +102,23 @@ def evaluate(
     shared = (files, counting, labels, text, outputs)
     if rows and (outputs.json or multilabel):
         raise ConfmatError("--rows prints one cell's rows as CSV, so it goes with neither --json nor --multilabel.")
+    if rows and not (outputs.csv or outputs.html or outputs.plot or outputs.require):
+        refuse_given("is for the summary, which --rows does not print.", measures)
+    if not multilabel:
+        refuse_given("is for tags, so it needs --multilabel.", tag_separator=tag_separator)
+    if not outputs.html:
+        refuse_given("puts rows into the report, so it needs --html FILE.", examples=examples)
     if score or threshold is not None:
         if predicted:
             raise ConfmatError("Give --predicted for labels or --score for scores, not both.")
-        scores, dataset = _counted(confmat.sweep, *shared, score=one_or_several(score), multilabel=multilabel)
-        if isinstance(scores, confmat.ClassSweep) != (threshold is None):
+        tagging = {"multilabel": multilabel, "tag_separator": tag_separator}
+        counted, dataset = _counted(confmat.sweep, *shared, score=one_or_several(score), **tagging)
+        if isinstance(counted, confmat.ClassSweep) != (threshold is None):
             raise ConfmatError(
                 "One column of scores needs --threshold; a column for each class takes none. To choose one, "
                 "use confmat sweep."
             )
-        result = scores.top_class if threshold is None else scores.at(threshold)
+        result = counted.top_class if threshold is None else counted.at(threshold)
     elif multilabel:
         result, dataset = _counted(
             confmat.count_multilabel,
@@ -115,13 +126,22 @@ def evaluate(
             predicted=predicted and one_or_several([predicted]),
             tag_separator=tag_separator,
         )
+        counted = result
     else:
         result, dataset = _counted(confmat.count, *shared, predicted=predicted)
+        counted = result
     view = delivery.named(result, outputs).summary(**measures.options())
-    classes = (result._grid.classes, view.computed.classes)
-    found = delivery.examples_for(dataset, examples, *classes, outputs, threshold)
-    if rows:
-        delivery.print_rows(dataset, rows, *classes, threshold)
+    found = None
+    if rows or examples:
+        from confmat.counting.files.examples import Counted
+
+        options = Options.of(
+            listed(labels.labels), labels.positive, listed(counting.ignore), counting.missing, counting.case
+        )
+        behind = Counted(dataset, options, counted._table, result._grid.classes, threshold)
+        found = delivery.examples_for(behind, examples, view.computed.classes) if examples else None
+        if rows:
+            delivery.print_rows(behind, rows, view.computed.classes)
     delivery.deliver(result, view, outputs, found, quiet=bool(rows))
 
 
@@ -141,6 +161,7 @@ def sweep(
     score: Score = None,
     amount: Annotated[str | None, flag("Columns", "COL", "Each row's amount, for --cost.")] = None,
     multilabel: Multilabel = False,
+    tag_separator: TagSeparator = None,
     bins: Annotated[
         str | None, flag("Columns", "N[,LOW,HIGH]", "Round scores down to N steps, to bound memory.")
     ] = None,
@@ -151,6 +172,16 @@ def sweep(
     ] = None,
 ) -> None:
     """Scores at every threshold: ROC AUC and its kin, and the choice of a threshold."""
+    goal = {"maximize": maximize, "minimize": minimize, "cost": prices(measures.cost), "subject_to": subject_to}
+    options: dict[str, Any] = measures.options(for_constraints=bool(subject_to)) | {"cost": None}
+    if "amount" not in (prices(measures.cost) or {}).values() and not outputs.save:
+        refuse_given("is for a cost of each row's own, as in --cost fp=5,fn=amount.", amount=amount)
+    if not any(goal.values()):
+        refuse_given(
+            "applies at a threshold. Choose one with --maximize, --minimize or --cost.",
+            prevalence=measures.prevalence,
+            beta=measures.beta,
+        )
     result, _ = _counted(
         confmat.sweep,
         files,
@@ -161,11 +192,15 @@ def sweep(
         score=one_or_several(score),
         amount=amount,
         multilabel=multilabel,
+        tag_separator=tag_separator,
         bins=_bins(bins),
     )
     scores = delivery.named(result, outputs)
-    options: dict[str, Any] = measures.options() | {"cost": None}
-    goal = {"maximize": maximize, "minimize": minimize, "cost": prices(measures.cost), "subject_to": subject_to}
+    terms = {
+        "prevalence": measures.prevalence,
+        "beta": measures.beta,
+        "confidence": measures.level if subject_to else None,
+    }
     if not any(goal.values()):
         view = scores.summary(**options)
     elif isinstance(scores, confmat.ClassSweep):
@@ -173,9 +208,9 @@ def sweep(
             "A threshold is for one column of scores. Name it with --score, and its class with --positive."
         )
     elif isinstance(scores, confmat.MultilabelSweep):
-        view = scores.at(scores.choose(**goal, confidence=measures.level)).summary(**options)
+        view = scores.at(scores.choose(**goal, **terms)).summary(**options)
     else:
-        view = scores.choose(**goal, confidence=measures.level).summary(**options)
+        view = scores.choose(**goal, **terms).summary(**options)
     delivery.deliver(result, view, outputs)
 
 
@@ -227,11 +262,18 @@ def compare(
     """Whether a new model is better than an old one, and where it is worse."""
     if new and (delivery.is_saved(old) or delivery.is_saved(new)):
         delivery.check_outputs(outputs, [old, new])
+        named = {"baseline": baseline, "candidate": candidate, "predicted": predicted, "score": score}
+        why = "is for files of rows, and saved tables are counted already."
+        refuse_given(why, counting, labels, text, **named, scores=scores or None, threshold=threshold)
         sides = [confmat.load(path) for path in (old, new)]
         if not all(isinstance(side, confmat.ConfusionMatrix | confmat.MultilabelMatrix) for side in sides):
             raise ConfmatError("Of saved tables, only matrices can be compared. For scores, compare the files of rows.")
         result = confmat.compare(*sides)
     else:
+        if baseline and candidate:
+            refuse_given("is not needed beside --baseline and --candidate.", predicted=predicted, score=score)
+        if predicted and (scores or score or threshold is not None):
+            raise ConfmatError("Give --predicted for labels or --score for scores, not both.")
         of_scores = scores or score is not None or threshold is not None
         columns = {"baseline": baseline or predicted or score, "candidate": candidate or predicted or score}
         if not new and columns["baseline"] and columns["baseline"] == columns["candidate"]:

@@ -8,11 +8,11 @@ import typer
 import confmat
 from confmat.api.result import result_of
 from confmat.cli import delivery, terminal
-from confmat.cli.flags import Labels, Measures, Outputs, Text, flag, listed
+from confmat.cli.flags import Labels, Measures, Outputs, Text, flag, listed, refuse_given
 from confmat.cli.program import command
-from confmat.counting.files.opening import expand
+from confmat.counting.files.paths import expand
 from confmat.counting.options import Options
-from confmat.errors import ConfmatError
+from confmat.errors import ConfmatError, shown
 from confmat.formulas.registry import find_metric
 from confmat.stats.summary import BINARY, DIAGNOSTIC
 from confmat.tables import saved
@@ -57,9 +57,12 @@ def matrix(
             + (f" Missing: {', '.join(absent)}." if absent and not file else "")
         )
     else:
+        refuse_given("is for a FILE, not for four counts.", text, rows_are=rows_are)
         names: list[Any] = listed(labels.labels) or (
             [0, 1] if labels.positive in (None, "1") else [f"not {labels.positive}", labels.positive]
         )
+        if labels.positive is not None and labels.positive not in map(str, names):
+            raise ConfmatError(f"--positive {shown(labels.positive)} is not among --labels.")
         names.sort(key=lambda name: str(name) == labels.positive)
         result = confmat.from_counts(**counts, labels=names)  # type: ignore[arg-type]
     if len(result.labels) == 2 and result.positive is not None and not measures.metrics:
@@ -97,6 +100,8 @@ def metrics(
     markdown: Annotated[bool, typer.Option("--markdown", help="Print the whole catalogue as Markdown.")] = False,
 ) -> None:
     """The catalogue of metrics, or one metric's meaning, formula and range."""
+    if name:
+        refuse_given("prints the whole catalogue, so it takes no NAME.", markdown=markdown or None)
     with terminal.printing():
         print(
             catalogue.markdown()

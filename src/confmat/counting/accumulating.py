@@ -1,12 +1,13 @@
 """Counting batch by batch at a cost for each batch that is close to that of copying it."""
 
+import threading
 from typing import Any
 
 import numpy as np
 
 from confmat.arrays import Array
 from confmat.counting.columns import library_of
-from confmat.counting.labelled import count_labels
+from confmat.counting.labelled import checked_as_a_whole, count_labels
 from confmat.counting.options import Options
 from confmat.counting.rows import Rows
 from confmat.errors import ConfmatError
@@ -20,16 +21,25 @@ _BUFFERED = frozenset(map(np.dtype, ("int8", "int16", "int32", "int64", "uint8",
 
 
 class Batches:
-    """A batch that raises an error leaves all earlier ones as they were."""
+    """A batch that raises an error leaves all earlier ones as they were. Several threads may add batches at once."""
 
     def __init__(self, options: Options) -> None:
         self._options = options
+        self._lock = threading.Lock()
         self._tables: list[Table] = []
         self._examples: list[Any] = []  # one label of each type met so far
         self._waiting = 0
         self._actual: Array = np.empty(0, np.int64)
         self._predicted: Array = np.empty(0, np.int64)
         self._allowed = None if options.labels is None else frozenset((*options.labels, *options.ignore))
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._lock:
+            self._count_waiting()
+            return {**vars(self), "_tables": list(self._tables), "_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
 
     def hold(self, actual: Any, predicted: Any) -> bool:
         """Keep a small batch of integers for later, if it is sure to count without error."""
@@ -49,14 +59,19 @@ class Batches:
             return False
         if self._allowed is not None and not self._allowed.issuperset(actual.tolist()):
             return False
-        if self._waiting + len(actual) > _BUFFER:
-            self._count_waiting()
-        span = slice(self._waiting, self._waiting + len(actual))
-        self._actual[span], self._predicted[span], self._waiting = actual, predicted, span.stop
+        with self._lock:
+            if self._waiting + len(actual) > _BUFFER:
+                self._count_waiting()
+            span = slice(self._waiting, self._waiting + len(actual))
+            self._actual[span], self._predicted[span], self._waiting = actual, predicted, span.stop
         return True
 
     def add(self, rows: Rows) -> None:
         table = count_labels(rows, self._options, whole=False)
+        with self._lock:
+            self._add(table)
+
+    def _add(self, table: Table) -> None:
         if self._tables and len(table.schema.by) != len(self._tables[0].schema.by):
             raise ConfmatError("This batch is not grouped as the earlier ones were. Give every batch the same by=.")
         values = [value for role in table.label_roles for value in table.cells.columns[role].values]
@@ -69,12 +84,13 @@ class Batches:
             self._actual, self._predicted = np.zeros(_BUFFER, np.int64), np.zeros(_BUFFER, np.int64)
 
     def table(self) -> Table:
-        self._count_waiting()
-        if not self._tables:
-            return count_labels(Rows({"actual": [], "predicted": []}), self._options)
-        if len(self._tables) > 1:
-            self._tables = [merge(self._tables)]
-        return self._tables[0]
+        with self._lock:
+            self._count_waiting()
+            if not self._tables:
+                return count_labels(Rows({"actual": [], "predicted": []}), self._options)
+            if len(self._tables) > 1:
+                self._tables = [merge(self._tables)]
+            return checked_as_a_whole(self._tables[0])
 
     def _count_waiting(self) -> None:
         if self._waiting:

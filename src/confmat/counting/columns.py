@@ -15,9 +15,11 @@ from confmat.arrays import Array
 from confmat.counting.encoding import encode_array, encode_list
 from confmat.errors import ConfmatError, shown
 from confmat.labels.identity import MISSING, Label, canonical
+from confmat.messages import either, option
 from confmat.tables.cells import Coded
 
 _PROBE = 2048
+SPARK_VECTOR = {"type", "size", "indices", "values"}  # the fields that MLlib saves a vector as
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,11 @@ def is_compiled(value: Any) -> bool:
     )
 
 
+def is_array(value: Any) -> bool:
+    """Whether NumPy can take it as it is. Pillow's images have only the second of these."""
+    return hasattr(value, "__array__") or hasattr(type(value), "__array_interface__")
+
+
 def is_sparse(value: Any) -> bool:
     return hasattr(value, "tocoo")
 
@@ -51,12 +58,12 @@ def to_numpy(value: Any, role: str) -> Array:
         return np.asarray(value) if isinstance(value, np.matrix) else value
     library = library_of(value)
     if library == "torch":
-        tensor = value.to_dense() if value.is_sparse else value
+        tensor = value if value.layout == sys.modules["torch"].strided else value.to_dense()
         widened = tensor.is_floating_point() and tensor.element_size() < 4  # NumPy has no bfloat16
         return (tensor.float() if widened else tensor).numpy(force=True)
     if is_sparse(value):
         return value.toarray()
-    if hasattr(value, "__array__"):
+    if is_array(value):
         return np.asarray(value)
     items = as_sequence(value, role)
     if items and library_of(items[0]) == "torch":
@@ -64,9 +71,18 @@ def to_numpy(value: Any, role: str) -> Array:
     try:
         return np.asarray(items)
     except ValueError:
-        raise ConfmatError(
-            f"{role} has rows of different lengths. For lists of tags, use confmat.count_multilabel."
-        ) from None
+        raise _ragged(items, role) from None
+
+
+def _ragged(rows: Sequence[Any], role: str) -> ConfmatError:
+    # A set of tags names each tag once, so a repeat shows that these are labels in a row.
+    flat_lists = all(isinstance(row, list | tuple) and all(map(np.isscalar, row)) for row in rows)
+    could_be_tags = flat_lists and all(len(set(row)) == len(row) for row in rows)
+    return ConfmatError(
+        f"{role} has rows of different lengths.",
+        "If they are batches or sentences, join them first, as np.concatenate does, or use confmat.Accumulator.",
+        "If each row is a set of tags, use confmat.count_multilabel." if could_be_tags else "",
+    )
 
 
 def as_sequence(value: Any, role: str) -> Sequence[Any]:
@@ -87,9 +103,9 @@ def label_column(value: Any, role: str) -> Column:
         library = library_of(value)
         if library in _CODERS and (column := _CODERS[library](value)):
             return column
-        if not hasattr(value, "__array__") and not is_sparse(value):
+        if not is_array(value) and not is_sparse(value):
             value = as_sequence(value, role)
-            if not value or not (isinstance(value[0], list | tuple) or getattr(value[0], "ndim", 0) > 0):
+            if not value or not (isinstance(value[0], list | tuple) or _has_axes(value[0])):
                 return Column(_encode_objects(value, role), (len(value),))
             value = to_numpy(value, role) if not isinstance(value[0], list | tuple) else _nested(value, role)
         value = to_numpy(value, role)
@@ -102,6 +118,10 @@ def label_column(value: Any, role: str) -> Column:
     if isinstance(value, np.ma.MaskedArray) and value.mask.any():
         coded = coded.replacing(np.ma.getmaskarray(value).ravel(), MISSING)
     return Column(coded, value.shape)
+
+
+def _has_axes(value: Any) -> bool:
+    return bool(getattr(value, "ndim", hasattr(type(value), "__array_interface__")))
 
 
 def _nested(rows: Sequence[Any], role: str) -> Array:
@@ -119,8 +139,9 @@ def _encode_objects(items: Sequence[Any], role: str) -> Coded:
 
 def scores_not_labels(role: str, example: float, declarable: bool = True) -> ConfmatError:
     return ConfmatError(
-        f"{role} holds scores such as {example:.6g}, not labels. Use confmat.sweep(actual, score), "
-        "or apply a threshold." + " If such numbers really are classes, list them in labels=." * declarable
+        f"{role} holds scores such as {example:.6g}, not labels.",
+        either("Use confmat.sweep(actual, score), or apply a threshold.", "Use --score COL with --threshold 0.5."),
+        f"If such numbers really are classes, list them in {option('labels')}." if declarable else "",
     )
 
 
@@ -130,7 +151,7 @@ def _refuse_many_fractions(probe: Array, role: str) -> None:
         raise scores_not_labels(role, fractions[0])
 
 
-def _with_missing(values: list[Any], codes: Array, order: Sequence[Label] | None = None) -> Column:
+def with_missing(values: list[Any], codes: Array, order: Sequence[Label] | None = None) -> Column:
     """From codes where -1 marks a missing row."""
     if len(codes) and codes.min() < 0:
         values, codes = [MISSING, *values], np.add(codes, 1, dtype=np.int32)
@@ -141,19 +162,23 @@ def _code_pandas(series: Any) -> Column | None:
     if series.ndim != 1 or (isinstance(series.dtype, np.dtype) and series.dtype.kind in "biuf"):
         return None
     array = getattr(series, "array", series)
+    if getattr(getattr(series.dtype, "pyarrow_dtype", None), "ordered", False):
+        return _code_arrow(array.__arrow_array__())
     if hasattr(array, "categories"):
         categories = array.categories.tolist()
-        return _with_missing(categories, np.asarray(array.codes), categories if array.ordered else None)
+        return with_missing(categories, np.asarray(array.codes), categories if array.ordered else None)
     if series.dtype == object or getattr(series.dtype, "storage", "") == "python":
         return None  # our dictionary is quicker on Python objects
     codes, values = array.factorize()
-    return _with_missing(values.tolist(), codes)
+    return with_missing(values.tolist(), codes)
 
 
 def _code_polars(series: Any) -> Column | None:
     polars = sys.modules["polars"]
     if not isinstance(series, polars.Series) or series.dtype.is_nested():
         return None
+    if series.dtype.is_integer() and "128" in str(series.dtype):  # NumPy has no such type
+        return Column(encode_list(series.to_list()), (len(series),))
     if not series.null_count() and (series.dtype.is_integer() or series.dtype in (polars.Boolean, polars.Float64)):
         return None
     order = series.dtype.categories.to_list() if series.dtype == polars.Enum else None
@@ -164,9 +189,9 @@ def _code_polars(series: Any) -> Column | None:
             coded = series.cast(polars.Enum(values), strict=False)
             if coded.null_count() == series.null_count():
                 break
-        return _with_missing(values.to_list(), _polars_integers(coded))
+        return with_missing(values.to_list(), _polars_integers(coded))
     if order is not None:
-        return _with_missing(order, _polars_integers(series), order)
+        return with_missing(order, _polars_integers(series), order)
     if series.dtype == polars.Categorical or series.dtype.is_integer() or series.dtype == polars.Boolean:
         coded = encode_array(series.to_physical().fill_null(strategy="zero").to_numpy()).used()
         if series.null_count():
@@ -196,7 +221,7 @@ def _code_arrow(array: Any) -> Column | None:
         coded = coded.combine_chunks()
     values = coded.dictionary.to_pylist()
     indices = coded.indices.cast("int64").fill_null(-1) if coded.null_count else coded.indices
-    return _with_missing(values, indices.to_numpy(), values if coded.type.ordered else None)
+    return with_missing(values, indices.to_numpy(), values if coded.type.ordered else None)
 
 
 _CODERS = {"pandas": _code_pandas, "polars": _code_polars, "pyarrow": _code_arrow}
@@ -206,14 +231,45 @@ def number_array(value: Any, role: str) -> Array:
     """Numbers of any shape, in their own dtype if they have one. What is missing becomes NaN."""
     array = to_numpy(value, role)
     if isinstance(array, np.ma.MaskedArray):
-        return np.ma.filled(array.astype(float), np.nan)
+        array = np.where(array.mask, None, array.data) if array.dtype == object else array.astype(float).filled(np.nan)
     if array.dtype.kind in "biuf":
         return array
+    if array.dtype == object and array.ndim == 1 and any(map(_is_vector, array)):
+        return _stacked(array, role)
     numbers = [canonical(item, role) for item in array.ravel().tolist()]
     for number in numbers:
         if number is not MISSING and not isinstance(number, int | float):
             raise ConfmatError(f"{role} must hold numbers, but holds {shown(number)}.")
     return np.array([np.nan if number is MISSING else number for number in numbers], float).reshape(array.shape)
+
+
+def _is_vector(cell: Any) -> bool:
+    return isinstance(cell, list | tuple | dict) or getattr(cell, "ndim", 0) == 1 or hasattr(cell, "toArray")
+
+
+def _stacked(cells: Array, role: str) -> Array:
+    """A column whose cells are lists, or Spark's vectors, as a matrix. A missing cell is a row of NaN."""
+    present = np.fromiter(map(_is_vector, cells), bool, len(cells))
+    if not np.isnan(number_array(cells[~present], role)).all():
+        raise ConfmatError(f"{role} holds lists in some rows and single numbers in others.")
+    rows = [_vector(cell, role) for cell in cells[present]]
+    if len(lengths := sorted(set(map(len, rows)))) > 1:
+        raise ConfmatError(f"{role} holds lists of {lengths[0]} and of {lengths[-1]} numbers. Each needs one a class.")
+    matrix = np.full((len(cells), lengths[0]), np.nan)
+    matrix[present] = number_array(rows, role)
+    return matrix
+
+
+def _vector(cell: Any, role: str) -> Any:
+    if not isinstance(cell, dict):
+        return cell.toArray() if hasattr(cell, "toArray") else cell
+    if set(cell) != SPARK_VECTOR:
+        raise ConfmatError(f"{role} must hold numbers, but holds {shown(cell)}. Give each class a column of its own.")
+    if cell["type"] == 1:  # dense
+        return cell["values"]
+    dense = np.zeros(int(cell["size"]))
+    dense[np.asarray(cell["indices"], np.intp)] = cell["values"]
+    return dense
 
 
 def check_indexes(columns: Mapping[str, Any]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from confmat.arrays import Array, blocks, in_halves, run_starts
+from confmat.arrays import Array, as_bytes, blocks, in_halves, run_starts
 from confmat.tables.cells import Coded
 
 _SMALL_RANGE = 1 << 10  # a range this short is cheaper to keep whole than to thin out
@@ -22,7 +22,7 @@ def encode_array(array: Array) -> Coded:
     if not array.dtype.isnative:
         array = array.astype(array.dtype.newbyteorder())
     if kind == "b":
-        return Coded([False, True], array.view(np.uint8))
+        return Coded([False, True], as_bytes(array))
     if kind in "iu":
         return _encode_integers(array)
     if kind == "f" and array.itemsize <= 8:

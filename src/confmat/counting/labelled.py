@@ -6,7 +6,11 @@ from dataclasses import replace
 from confmat.counting.options import Options
 from confmat.counting.rows import Rows, cells_of, label_columns
 from confmat.counting.settling import refuse_ids, settle
-from confmat.labels.identity import Label
+from confmat.counting.tag_text import TAG_SEPARATORS
+from confmat.errors import ConfmatError, listing, shown
+from confmat.labels import spelling
+from confmat.labels.identity import MULTILABEL, Gap, Label, in_order
+from confmat.messages import Message, option
 from confmat.tables.cells import Cells
 from confmat.tables.table import ANSWERS, Table
 
@@ -30,6 +34,63 @@ def count_labels(rows: Rows, options: Options, whole: bool = True) -> Table:
         refuse_ids(cells, rows)
     table = settle("counts" if "predicted" in cells.columns else "comparison", cells, rows, options, by, order)
     settled = table.cells.columns
-    if all(settled[role].codes is column.codes for role, column in cells.columns.items()):
+    if not all(settled[role].codes is column.codes for role, column in cells.columns.items()):
+        table = replace(table, cells=table.cells.collapsed())  # cleaning has made some values one
+    return checked_as_a_whole(table) if whole else table
+
+
+def checked_as_a_whole(table: Table) -> Table:
+    """What can be told only from all the rows. Declared labels settle both doubts."""
+    if table.schema.order is not None:
         return table
-    return replace(table, cells=table.cells.collapsed())  # cleaning has made some values one
+    for role in table.answers:
+        _refuse_other_coding(table, role)
+    return _noting_joined_tags(table)
+
+
+def _refuse_other_coding(table: Table, role: str) -> None:
+    """Sides that name the classes differently would give a model no credit for what it gets right."""
+    schema, columns = table.schema, table.cells.columns
+    case = schema.case or (None if schema.textual else "keep")
+
+    def keys(values: Sequence[Label]) -> set[Label]:
+        if schema.textual:
+            values = [spelling.typed(text) for text in values if not spelling.is_no_number(text)]
+        return {spelling.case_key(value, case) for value in values if not isinstance(value, Gap)}
+
+    if columns["actual"].values == columns[role].values:
+        return
+    actual, answers = keys(columns["actual"].values), keys(columns[role].values)
+    if min(len(actual), len(answers)) < 2:
+        return
+    rows = int(table.cells.mass.rows.sum())
+    # A few rows from many numbered classes may share none by chance.
+    by_chance = rows < len(actual) + len(answers) and str not in map(type, actual | answers)
+    signed = {frozenset(actual), frozenset(answers)} == {frozenset({0, 1}), frozenset({-1, 1})}
+    if (actual.isdisjoint(answers) and not by_chance) or signed or (rows >= 20 and _are_one_apart(actual, answers)):
+        folded = {spelling.case_key(label, "fold") for label in actual}
+        only_case = not folded.isdisjoint(spelling.case_key(label, "fold") for label in answers - actual)
+        raise ConfmatError(
+            f"The two sides are coded differently: actual holds {listing(in_order(actual), 3)}, "
+            f"but {role} holds {listing(in_order(answers), 3)}.",
+            f"Use {option('case', 'fold')}." if only_case else "Give them the same names.",
+            f"If the answers really are that wrong, list the classes in {option('labels')}.",
+        )
+
+
+def _are_one_apart(one: set[Label], other: set[Label]) -> bool:
+    """Whether one side numbers the classes from 0 and the other from 1."""
+    numberings = {frozenset(range(len(one))), frozenset(range(1, len(one) + 1))}
+    return len(one) == len(other) and {frozenset(one), frozenset(other)} == numberings
+
+
+def _noting_joined_tags(table: Table) -> Table:
+    columns = [table.cells.columns[role].values for role in table.label_roles]
+    texts = {text for values in columns if not isinstance(values, range) for text in values if type(text) is str}
+    for mark in TAG_SEPARATORS if texts else ():
+        if joined := spelling.joined_labels(texts, mark):
+            statement = (
+                f"Labels such as {shown(joined[0])} look like tags joined by {shown(mark)}, but each is one class."
+            )
+            return table.noting(Message(statement, f"For several tags a row, use {MULTILABEL}."))
+    return table

@@ -1,25 +1,80 @@
 """Tables from counts that were made elsewhere."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from confmat.arrays import Array
+from confmat.counting import naming
 from confmat.counting.columns import is_sparse, library_of, number_array
 from confmat.counting.options import Options, declared_labels
-from confmat.errors import ConfmatError, one_of
+from confmat.errors import ConfmatError, listing, one_of, shown
 from confmat.labels.identity import Label, in_order
+from confmat.messages import Message, either, option
 from confmat.tables.cells import Cells, Coded
 from confmat.tables.mass import Mass, check_total
 from confmat.tables.table import Schema, Table
 
 TOTALS = frozenset({"all", "total", "totals", "sum", "grand total", "row total", "column total", "__all__"})
+_ACTUAL_WORDS = {
+    "actual",
+    "actuals",
+    "truth",
+    "true",
+    "real",
+    "reference",
+    "gold",
+    "observed",
+    "obs",
+    "target",
+    "ytrue",
+}
+_PREDICTED_WORDS = {
+    "predicted",
+    "prediction",
+    "predictions",
+    "predict",
+    "pred",
+    "preds",
+    "ypred",
+    "hat",
+    "yhat",
+    "guess",
+    "classified",
+}
 
 
-def table_of_matrix(counts: Any, options: Options, rows_are: str) -> Table:
-    """From a square array, dense or sparse, or from a pandas frame whose axes hold the labels."""
+def axis_named(name: Any) -> str | None:
+    """Whether an axis called `y_pred` or `True label` holds the "actual" or the "predicted" classes, if either."""
+    first = re.split(r"[\\/]| vs\.? | by ", str(name or ""))[0]  # a corner such as `true\\pred` names the rows first
+    words = set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", first).lower()))
+    if words & _PREDICTED_WORDS or naming.plain(first) in ("test", "testresult"):
+        return "predicted"
+    return "actual" if words & _ACTUAL_WORDS or naming.plain(first) in ("label", "ytest") else None
+
+
+def rows_are_named(down: Any, across: Any) -> str:
+    """What the rows are, by the names of the two axes. Where those do not tell, they are the actual classes."""
+    rows, columns = axis_named(down), axis_named(across)
+    return "predicted" if rows != columns and (rows == "predicted" or (rows, columns) == (None, "actual")) else "actual"
+
+
+def table_of_matrix(counts: Any, options: Options, rows_are: str | None) -> Table:
+    """From a square array, dense or sparse; a pandas frame whose axes hold the labels; or a dict of dicts."""
+    if rows_are is None:
+        names = (
+            (counts.index.name, counts.columns.name) if hasattr(counts, "iloc") and counts.ndim == 2 else (None, None)
+        )
+        table = table_of_matrix(counts, options, taken := rows_are_named(*names))
+        note = f"Took the rows as predicted, since the axes are named {listing(names)}."
+        return table if taken == "actual" else table.noting(Message(note, f"{option('rows_are')} overrides that."))
+    if isinstance(counts, Mapping) and counts and all(isinstance(row, Mapping) for row in counts.values()):
+        across = list(dict.fromkeys(label for row in counts.values() for label in row))
+        cells = [[row.get(label, 0) for label in across] for row in counts.values()]
+        return table_of_labelled(cells, counts, across, options, rows_are)
     labelled = library_of(counts) == "pandas" and counts.ndim == 2 and not _is_bare(counts)
     if labelled and (options.labels is None or {*counts.index, *counts.columns} <= {*options.labels}):
         return table_of_labelled(counts.to_numpy(), counts.index, counts.columns, options, rows_are)
@@ -55,18 +110,19 @@ def table_of_labelled(counts: Any, down: Any, across: Any, options: Options, row
     for last in (*down[-1:], *across[-1:]):
         if _names_total(last) and last not in (options.labels or ()):
             raise ConfmatError(
-                f"The counts under {last!r} are not the sums of the others. Mend them or, if it is a class, "
-                "list it in labels=."
+                f"The counts under {last!r} are not the sums of the others.",
+                f"Mend them or, if it is a class, list it in {option('labels')}.",
             )
     down, across = (declared_labels(down, "The matrix's first column"), declared_labels(across, "The matrix's header"))
     seen = {*down, *across}
     if not {*down} & {*across}:
         raise ConfmatError(
-            f"The matrix's rows ({down[0]!r}, ...) and columns ({across[0]!r}, ...) share no label. "
-            "Name them alike, or give labels= in their order."
+            f"The matrix's rows ({down[0]!r}, ...) and columns ({across[0]!r}, ...) share no label.",
+            f"Name them alike, or give {option('labels')} in their order.",
         )
     if options.labels is not None and not seen <= {*options.labels}:
-        raise ConfmatError(f"The matrix has the label {in_order(seen - {*options.labels})[0]!r}, but labels= lacks it.")
+        stray = in_order(seen - {*options.labels})[0]
+        raise ConfmatError(f"The matrix has the label {shown(stray)}, but {option('labels')} lacks it.")
     order = options.labels or max((down, across), key=len)
     order = order if seen <= {*order} else tuple(in_order(seen))
     rows, columns = matrix.nonzero()
@@ -91,7 +147,8 @@ def _whole_numbers(counts: Any) -> Array:
         wrong |= numbers != np.floor(numbers)
     if wrong.any():
         raise ConfmatError(
-            f"Counts must be whole numbers from 0 up, but one is {numbers[wrong][0]:g}. Shares cannot say how many "
-            "rows there were; for weighted rows, use confmat.count(..., weight=)."
+            f"Counts must be whole numbers from 0 up, but one is {numbers[wrong][0]:g}.",
+            "Shares cannot say how many rows there were.",
+            either("For weighted rows, use confmat.count(..., weight=).", ""),
         )
     return check_total(numbers).astype(np.int64)

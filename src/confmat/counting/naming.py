@@ -6,45 +6,50 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from itertools import combinations
 from typing import Any
 
 from confmat.errors import ConfmatError, listing, nearest, shown
+from confmat.messages import option
 
-_ACTUAL = (
-    "actual",
-    "truth",
-    "label",
-    "gold",
-    "y_true",
-    "ground_truth",
-    "true_label",
-    "actual_label",
-    "true",
-    "target",
-    "obs",
-    "observed",
-    "reference",
-    "expected",
-    "actual_class",
-    "true_class",
-)
-_PREDICTED = (
-    "predicted",
-    "prediction",
-    "pred",
-    "y_pred",
-    "predicted_label",
-    "pred_label",
-    "predictions",
-    "predicted_class",
-    "y_hat",
-)
-_SCORE = ("score", "y_score", "probability", "proba", "prob")
-_USUAL = {"actual": _ACTUAL, "predicted": _PREDICTED, "score": _SCORE}
-_FLAGS = {
-    **dict.fromkeys(("actual", "predicted"), "--actual and --predicted (with --multilabel for 0/1 columns of tags)"),
-    **dict.fromkeys(("baseline", "candidate"), "--baseline and --candidate"),
+_USUAL = {
+    "actual": [
+        "actual",
+        "truth",
+        "label",
+        "gold",
+        "y_true",
+        "ground_truth",
+        "true_label",
+        "actual_label",
+        "true",
+        "target",
+        "obs",
+        "observed",
+        "reference",
+        "expected",
+        "actual_class",
+        "true_class",
+        "gold_label",
+        "y_test",
+    ],
+    "predicted": [
+        "predicted",
+        "prediction",
+        "pred",
+        "y_pred",
+        "predicted_label",
+        "pred_label",
+        "predictions",
+        "predicted_class",
+        "y_hat",
+    ],
+    "score": ["score", "y_score", "probability", "proba", "prob", "y_prob", "y_proba"],
 }
+INDEX_NAMES = frozenset({"", "unnamed:0", "indexlevel0"})  # as `plain` spells what pandas and R call the row numbers
+MEASURE_NAMES = frozenset({"size", "len", "rows", "total", "0"})  # these name a column of counts, or any measurement
+COUNT_NAMES = MEASURE_NAMES | {"freq", "frequency", "count", "counts", "cnt", "n", "count(*)", "countstar()"}
+_COMPARED_ROLES = ("actual", "predicted", "score", "baseline", "candidate", "baseline_score", "candidate_score")
 
 
 @dataclass(frozen=True)
@@ -55,7 +60,23 @@ class Usual:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return _USUAL.get(self.role, (self.role,))
+        return tuple(_USUAL.get(self.role, [self.role]))
+
+    @property
+    def spellings(self) -> list[str]:
+        """Its names and then their plurals, as `plain` spells them."""
+        return _spellings(self)
+
+
+@functools.cache
+def _spellings(usual: Usual) -> list[str]:
+    names = list(map(plain, usual.names))
+    return [*names, *(re.sub("(?<=s)$", "e", re.sub("y$", "ie", name)) + "s" for name in names)]
+
+
+def is_usual(name: Any) -> bool:
+    """Whether it is a usual name for any role. `true` is more often a value."""
+    return plain(name) != "true" and any(plain(name) in Usual(role).spellings for role in _USUAL)
 
 
 @functools.lru_cache(4096)
@@ -67,20 +88,30 @@ def plain(name: Any) -> str:
 def matches(wanted: Any, available: Sequence[Any]) -> list[Any]:
     """The columns that a name could mean: itself, else its other spellings."""
     if isinstance(wanted, Usual):
-        spellings = {plain(name) for name in available}
-        wanted = next((name for name in wanted.names if plain(name) in spellings), None)
+        spellings, wanted_names = {plain(name) for name in available}, wanted.names
+        wanted = next((name for name in wanted.spellings if name in spellings), None)
+        preferred = [name for name in available if name in wanted_names and plain(name) == wanted]
+        return preferred or [name for name in available if plain(name) == wanted]
     exact = [name for name in available if name == wanted]
     return exact or [name for name in available if isinstance(wanted, str) and plain(name) == plain(wanted)]
 
 
+def is_pattern(wanted: Any) -> bool:
+    return isinstance(wanted, str) and "*" in wanted and plain(wanted) != "count(*)"
+
+
+def has(wanted: Any, available: Sequence[Any]) -> bool:
+    return bool(matches(wanted, available) or matching_pattern(wanted, available))
+
+
 def matching_pattern(wanted: Any, available: Sequence[Any]) -> list[Any]:
-    if not isinstance(wanted, str) or "*" not in wanted or wanted in available:
+    if not is_pattern(wanted) or wanted in available:
         return []
     pattern = wanted.replace("[", "[[]").casefold()
     return [name for name in available if fnmatchcase(str(name).casefold(), pattern)]
 
 
-def find(role: str, wanted: Any, available: Sequence[Any], source: str) -> Any:
+def find(role: str, wanted: Any, available: Sequence[Any], source: str, advice: str = "") -> Any:
     """The one column that `wanted` names, or the several that a list or a pattern such as `p_*` does."""
     if isinstance(wanted, list | tuple):
         found = [find(role, name, available, source) for name in wanted]
@@ -92,32 +123,55 @@ def find(role: str, wanted: Any, available: Sequence[Any], source: str) -> Any:
     if len(found) == 1:
         return found[0]
     if found:
-        raise ConfmatError(f"{source} has {len(found)} columns that could be {role}: {listing(found)}. Rename one.")
-    columns = f"Its columns: {listing(available, 30) or 'none'}."
-    if isinstance(wanted, Usual):
-        flags = _FLAGS.get(wanted.role, f"--{wanted.role}")
         raise ConfmatError(
-            f"Cannot tell which column of {source} holds the {wanted.role} values. {columns} "
-            f"Name the columns with {flags}, or as the arguments in Python."
+            f"{source} has {len(found)} columns that could be {role}: {listing(found)}. Rename one.", advice
         )
+    if isinstance(wanted, Usual):
+        raise cannot_tell([role], available, source, advice)
     close = nearest(wanted, available)
     raise ConfmatError(
-        f"{source} has no column {shown(wanted)} for {role}. {close if 'nearest' in close else ''} {columns}".replace(
-            "  ", " "
-        )
+        f"{source} has no column {shown(wanted)} for {role}.",
+        close if close.startswith("The nearest") else "",
+        f"Its columns: {listing(available, 30) or 'none'}.",
+        advice,
+    )
+
+
+def cannot_tell(roles: Sequence[str], available: Sequence[Any], source: str, advice: str = "") -> ConfmatError:
+    """For roles whose columns were not named, and have no usual name."""
+    names = [role.removeprefix("other_").removesuffix("_score") for role in roles]
+    return ConfmatError(
+        f"Cannot tell where {source} holds the {' and the '.join(names)} values.",
+        f"Its columns: {listing(available, 30) or 'none'}.",
+        f"Name {'it' if len(names) == 1 else 'them'} with {' and '.join(map(option, names))}.",
+        advice,
     )
 
 
 def find_all(wanted: Mapping[str, Any], available: Sequence[Any], source: str) -> dict[str, Any]:
+    if unfound := [role for role, name in wanted.items() if isinstance(name, Usual) and not has(name, available)]:
+        raise cannot_tell(unfound, available, source)
     found = {role: find(role, name, available, source) for role, name in wanted.items()}
-    for role, name in found.items():
-        guessed = isinstance(wanted[role], Usual) or isinstance(wanted.get("actual"), Usual)
-        if guessed and role in ("predicted", "score") and name == found.get("actual"):
-            raise ConfmatError(
-                f"The column {shown(name)} of {source} would be both actual and {role}. "
-                f"Name both with --actual and --{role}, or as the arguments in Python."
-            )
+    columns = {role: names if isinstance(names, list) else [names] for role, names in found.items()}
+    check_apart(wanted, {role: dict(zip(names, names)) for role, names in columns.items()}, source)
     return found
+
+
+def check_apart(wanted: Mapping[str, Any], found: Mapping[str, Mapping[Any, Any]], source: str) -> None:
+    """Two roles may share a column only if both name it in the same words. `found` has each role's, with its name."""
+
+    def spelled_out(role: str) -> set[Any]:
+        given = wanted[role] if isinstance(wanted[role], list | tuple) else [wanted[role]]
+        return {name for name in given if not isinstance(name, Usual) and not is_pattern(name)}
+
+    for one, other in combinations([role for role in _COMPARED_ROLES if role in found], 2):
+        shared = [name for column, name in found[one].items() if column in found[other]]
+        if shared and len(spelled_out(one) & spelled_out(other)) < len(shared):
+            options = " and ".join(option(role.removesuffix("_score")) for role in (one, other))
+            raise ConfmatError(
+                f"The column {shown(shared[0])} of {source} would be both {one} and {other.replace('_', ' ')}.",
+                f"Name a column for each with {options}.",
+            )
 
 
 def taken(wanted: Mapping[str, Any], found: Mapping[str, Any]) -> tuple[str, ...]:

@@ -10,14 +10,18 @@ import numpy as np
 from confmat.arrays import Array, in_parallel
 from confmat.counting.columns import Column, is_compiled, label_column, library_of, number_array
 from confmat.counting.encoding import encode_array
+from confmat.counting.masks import refuse_channels
+from confmat.counting.options import Options
 from confmat.errors import ConfmatError, plural, shown
 from confmat.labels.identity import Gap, are_plain, canonical
 from confmat.labels.spelling import tidy
+from confmat.messages import option
 from confmat.tables.cells import Cells, Coded
 from confmat.tables.mass import Mass, check_total
 
 MASS_ROLES = ("weight", "frequency", "amount")
 SCORE_ROLES = ("score", "baseline_score", "candidate_score")
+USE_WEIGHT = f"For each row's importance, use {option('weight')}."
 WEIGHT_LIMIT = 1e60  # formulas multiply up to four sums of weights
 
 
@@ -35,7 +39,7 @@ class Rows:
     textual: bool = False
     notes: tuple[str, ...] = ()
     place: Callable[[str, Any], str] = lambda role, value: ""  # where in a file a value stands
-    check: Callable[[Any], None] = lambda ignored: None  # refuses a file's rows that are not data
+    check: Callable[[Options], None] = lambda options: None  # refuses a file's rows that are not data
 
     def title(self, role: str) -> str:
         name = self.names.get(role)
@@ -50,7 +54,7 @@ def column_names(data: Any) -> list[Any] | None:
         return list(data.dtype.names) if data.dtype.names else None
     if library_of(data) == "pandas" and data.ndim < 2:
         return None
-    names = getattr(data, "column_names", None) or getattr(data, "columns", None)
+    names = data.column_names if hasattr(type(data), "column_names") else getattr(data, "columns", None)
     return None if names is None else list(names)
 
 
@@ -68,8 +72,8 @@ def label_columns(rows: Rows, roles: list[str]) -> dict[str, Column]:
     found = in_parallel(lambda role: label_column(given[role], role), roles, len(first) if is_compiled(first) else 0)
     for role, column in zip(roles[1:], found[1:]):
         check_shapes(roles[0], found[0].shape, role, column.shape)
-    if len(found[0].shape) == 2 and found[0].shape[1] > 1:
-        _refuse_wide_rows(given, found)
+    if len(found[0].shape) > 1:
+        refuse_channels(roles, found, framed=any(column_names(value) for value in given.values()))
     return dict(zip(roles, found))
 
 
@@ -91,23 +95,6 @@ def check_shapes(role: str, shape: tuple[int, ...], other_role: str, other: tupl
             "for several labels a row, use confmat.count_multilabel."
         )
     raise ConfmatError(f"{role} has shape {shape} but {other_role} has shape {other}. {advice}")
-
-
-def _refuse_wide_rows(given: Mapping[str, Any], found: list[Column]) -> None:
-    """Two-dimensional input is a mask, unless it is plainly one row of classes for each case."""
-
-    def sums_to_one(column: Column) -> bool:
-        values = column.coded.values
-        if len(values) > 4096 or not all(isinstance(value, int | float) and 0 <= value <= 1 for value in values):
-            return False
-        numbers, codes = np.array(values, float), column.coded.codes.reshape(column.shape)
-        return all(np.allclose(numbers[part].sum(1), 1, atol=1e-3) for part in (codes[:2], codes))
-
-    if any(column_names(value) for value in given.values()) or all(map(sums_to_one, found)):
-        raise ConfmatError(
-            f"{' and '.join(given)} have a column for each class. For one-hot rows or probabilities, take "
-            "argmax(axis=1); for several labels a row, use confmat.count_multilabel; for a mask, pass .ravel()."
-        )
 
 
 def mass_of(rows: Rows, shape: tuple[int, ...]) -> Mass:
@@ -141,7 +128,7 @@ def check_numbers(title: str, role: str, numbers: Array) -> None:
         if high >= 2.0**63:
             raise ConfmatError(f"{title} holds {high:g}, past the limit of 2**63.")
         if numbers.dtype.kind == "f" and (fractions := numbers[numbers != np.floor(numbers)]).size:
-            raise ConfmatError(f"{title} holds {fractions[0]:g}, but rows are whole. For importance, use weight=.")
+            raise ConfmatError(f"{title} holds {fractions[0]:g}, but rows are whole.", USE_WEIGHT)
 
 
 def cleaned(column: Coded, role: str, textual: bool) -> Coded:

@@ -1,13 +1,17 @@
 """Tables of scores: one for each row, two to compare, or one for each class or tag."""
 
-from collections.abc import Callable, Sequence
+import math
+import re
+from collections.abc import Sequence
 from dataclasses import replace
+from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from confmat.arrays import Array
 from confmat.counting.columns import is_sparse, label_column, number_array
+from confmat.counting.masks import refuse_channels
 from confmat.counting.options import Options, declared_labels
 from confmat.counting.rows import SCORE_ROLES, Rows, as_frame, cells_of, check_shapes
 from confmat.counting.settling import settle
@@ -15,40 +19,54 @@ from confmat.counting.tagged import tag_table, without_affixes
 from confmat.errors import ConfmatError, listing, shown
 from confmat.labels import spelling
 from confmat.labels.identity import NO_SCORE, Gap, Label, in_order, name_of
+from confmat.messages import option
 from confmat.tables.cells import Cells
 from confmat.tables.mass import Mass
 from confmat.tables.table import Kind, Table
 
 Bins: TypeAlias = tuple[int, float, float]
+_MOST_BINS = 1_000_000_000
 
 
 def checked_bins(bins: int | Sequence[float] | None) -> Bins | None:
     if bins is None:
         return None
-    parts = (bins, 0, 1) if isinstance(bins, int | np.integer) else bins
-    if not isinstance(parts, Sequence) or len(parts) != 3 or parts[0] < 2 or not parts[1] < parts[2]:
-        raise ConfmatError(f"bins must be a count of 2 or more, or (count, lowest, highest), but is {shown(bins)}.")
-    return int(parts[0]), float(parts[1]), float(parts[2])
+    parts = (bins, 0, 1) if isinstance(bins, Real) else bins
+    if isinstance(parts, Sequence) and len(parts) == 3 and all(isinstance(part, Real) for part in parts):
+        count, low, high = map(float, parts)
+        if count.is_integer() and 2 <= count <= _MOST_BINS and 0 < count * (high - low) < math.inf:
+            return int(count), low, high
+    raise ConfmatError(
+        f"{option('bins')} takes a whole count from 2 to {_MOST_BINS:,}, alone or with a finite lowest and highest "
+        f"score, but got {shown(bins)}."
+    )
 
 
-def binned(score: Any, bins: Bins, where: Callable[[Any, Any, Any], Any]) -> Any:
-    """The highest edge at or below each score, for NumPy arrays and engine expressions alike."""
+def binned(scores: Array, bins: Bins) -> Array:
+    """The highest edge at or below each score."""
     count, low, high = bins
     # Rounding and then comparing is exact at the edges, where a floor is not: 0.29 * 100 is 28.999...
-    step = ((score.clip(low, high) - low) * count / (high - low)).round(0)
+    scores = scores.astype(float, copy=False)
+    step = ((scores.clip(low, high) - low) * count / (high - low)).round()
     edge, previous = (low + place * (high - low) / count for place in (step, step - 1))
-    return where(score < low, float("-inf"), where(score < edge, previous, edge))
+    return np.where(scores < low, -np.inf, np.where(scores < edge, previous, edge))
 
 
-def count_scores(rows: Rows, options: Options, bins: Bins | None = None, multilabel: bool = False) -> Table:
+def count_scores(
+    rows: Rows, options: Options, bins: Bins | None = None, multilabel: bool = False, separator: str | None = None
+) -> Table:
     roles = [role for role in SCORE_ROLES if role in rows.columns]
     frame = as_frame(rows.columns[roles[0]]) if len(roles) == 1 else None
     given = frame or {role: rows.columns[role] for role in roles}
     parts = [_score_array(values, str(name)) for name, values in given.items()]
     actual = rows.columns["actual"]
     if multilabel or as_frame(actual) or is_sparse(actual) or (options.positive is None and _holds_sets(actual)):
-        return _tag_scores(rows, options, _matrix(parts), frame, bins)
+        return _tag_scores(rows, options, _matrix(parts), frame, bins, separator)
+    if separator is not None:
+        raise ConfmatError(f"{option('tag_separator')} is for tags. Add {option('multilabel', True)}, or leave it out.")
     column = label_column(actual, "actual")
+    if len(column.shape) > 2:
+        refuse_channels(["actual", "score"], [column])
     per_class = len(roles) == 1 and (len(parts) > 1 or parts[0].size > len(column.coded.codes))
     if len(column.shape) == 2 and column.shape[1] > 1 and len(roles) == 1 and options.positive is None:
         return _tag_scores(rows, options, _matrix(parts), frame, bins)
@@ -110,7 +128,7 @@ def _prepared(scores: Array, bins: Bins | None) -> tuple[Array, Array | None]:
     if scores.size and np.isnan(scores.min()):
         lost = np.asarray(np.isnan(scores).any(1))
         scores[lost] = 0
-    return binned(scores.astype(float), bins, np.where) if bins else scores, lost
+    return binned(scores, bins) if bins else scores, lost
 
 
 def _score_labels(table: Table, frame: Any, width: int) -> tuple[Label, ...]:
@@ -129,23 +147,44 @@ def _score_labels(table: Table, frame: Any, width: int) -> tuple[Label, ...]:
         if schema.order is None and any(name in by_name for name in spelled):
             raise ConfmatError(f"score has no column for {listing(set(known) - set(found))}.")
     if len(known) == width:
+        if schema.order is None and (natural := _in_natural_order(known, schema.textual)) != list(known):
+            raise ConfmatError(
+                f"The columns of scores could be in the order of text ({listing(known, 4)}) or of numbers "
+                f"({listing(natural, 4)}).",
+                f"Give {option('labels')} in the order of the columns.",
+            )
         return known
     places = [str(place) if schema.textual else place for place in range(width)]
     if schema.order is None and set(known) <= set(places):
         return tuple(places)
     raise ConfmatError(
-        f"score has {width} columns, but the classes number {len(known)}: {listing(known)}. "
-        "Give labels= in the order of the columns."
+        f"score has {width} columns, but the classes number {len(known)}: {listing(known)}.",
+        f"Give {option('labels')} in the order of the columns.",
     )
+
+
+def _in_natural_order(labels: Sequence[Label], textual: bool) -> list[Label]:
+    """With `class_2` before `class_10`. Numbers, and a file's text that spells them, are in that order already."""
+
+    def key(text: str) -> list[Any]:
+        parts = re.split(r"((?<!\w)-[0-9]+|[0-9]+)", text[:200])
+        return [int(part) if place % 2 else part for place, part in enumerate(parts)]
+
+    are_text = all(isinstance(label, str) for label in labels) and not (textual and spelling.are_numbers(labels))
+    return sorted(labels, key=key) if are_text and re.search("[0-9]", "".join(labels)) else list(labels)
 
 
 def _as_read(text: Label) -> tuple[bool, Any]:
     return spelling.is_word(text), spelling.typed(text)
 
 
-def _tag_scores(rows: Rows, options: Options, scores: Array, frame: Any, bins: Bins | None) -> Table:
+def _tag_scores(
+    rows: Rows, options: Options, scores: Array, frame: Any, bins: Bins | None, separator: str | None = None
+) -> Table:
+    if options.positive is not None:
+        raise ConfmatError(f"{option('positive')} does not apply to tags: each tag is positive in its own table.")
     scores, lost = _prepared(scores, bins)
-    table = tag_table("multilabel_scores", rows, options, ("actual",), scores=scores, lost=lost)
+    table = tag_table("multilabel_scores", rows, options, ("actual",), separator, scores=scores, lost=lost)
     if frame and table.schema.order and not {*map(str, frame)} & {*map(str, table.schema.order)}:
         short = dict(zip(table.schema.order, without_affixes(table.schema.order)))
         assert table.cells.tags

@@ -11,8 +11,12 @@ from confmat.counting.options import Options, declared_labels
 from confmat.counting.rows import Rows, cleaned
 from confmat.errors import ConfmatError, listing, nearest, plural, shown
 from confmat.labels import spelling
+from confmat.labels.classes import Classes
 from confmat.labels.identity import DROPPED, IGNORED, MISSING, Gap, Label, check_one_kind
+from confmat.messages import option
 from confmat.tables.cells import Cells, Coded
+from confmat.tables.grid import Grid
+from confmat.tables.reading import marks_as_missing, read, resolved
 from confmat.tables.table import ANSWERS, Kind, Schema, Table
 
 MOST_LABELS = 1_000_000
@@ -24,14 +28,14 @@ def settle(
     """`order` is that of an ordered categorical, and serves where no labels are declared."""
     if rows.textual:
         options = options.as_text()
-    if options.labels is None:
-        rows.check(options.ignore)
+    rows.check(options)
     roles = [role for role in ("actual", *ANSWERS) if role in cells.columns]
     if not cells.tags:
         columns = {role: cells.columns[role].used() for role in roles}
         check_label_count(rows, {role: len(column.values) for role, column in columns.items()})
-        columns = _as_labels(columns, rows, options)
-        cells = cells.with_columns(**columns)
+        # Marks such as NA wait until the table is read, unless something needs to know about them now.
+        marks_wait = cells.scores is None and options.labels is None and options.missing == "unanswered"
+        cells = cells.with_columns(**as_labels(columns, rows, options, marks_wait))
     cells = _account_for_gaps(cells, roles[1:], options.missing)
     if options.labels is None and order:
         kept = cleaned(Coded(order, np.zeros(0, int)), "actual", rows.textual).values
@@ -39,6 +43,18 @@ def settle(
         options = replace(options, labels=declared_labels(kept) if kept else None)
     schema = Schema(options.labels, options.positive, case=options.case, textual=rows.textual, by=by, notes=rows.notes)
     return Table(kind, cells, schema)
+
+
+def no_row_scored(grid: Grid) -> ConfmatError:
+    reasons = {gap.reason for gap in grid.gaps("actual")}
+    notes = [note for note in grid.notes if note not in grid.table.schema.notes]
+    ignored = f"{option('ignore')} skips rows." if "ignored" in reasons else ""
+    return ConfmatError("No row is left to score.", *notes, ignored)
+
+
+def is_all_marks(table: Table) -> bool:
+    """Whether the actuals hold NA or its kin. That may yet be a class, once the table is merged with others."""
+    return any(map(spelling.is_no_number, table.cells.columns["actual"].values))
 
 
 def check_label_count(rows: Rows, distinct: Mapping[str, int]) -> None:
@@ -64,10 +80,11 @@ def refuse_ids(cells: Cells, rows: Rows, all_rows: bool = True) -> None:
     each_its_own = sizes[most] >= max(200, 0.95 * int(cells.mass.rows.sum()))
     if not each_its_own and (not all_rows or _shares_a_label(labels, most)):
         return
-    _refuse_scores({most: [spelling.typed(value) if rows.textual else value for value in values[:200]]}, rows, ())
+    _refuse_scores({"actual": [], most: _meanings(values[:200], rows.textual)}, rows, ())
     raise ConfmatError(
         f"{rows.title(most)} has {sizes[most]:,} different values ({listing(values[:3])} and so on), so it "
-        "looks like an id or free text, not labels. Name the column of labels, or list the classes in labels=."
+        "looks like an id or free text, not labels.",
+        f"Name the column of labels, or list the classes in {option('labels')}.",
     )
 
 
@@ -79,27 +96,63 @@ def _shares_a_label(columns: Mapping[str, Coded], role: str) -> bool:
     return not others.isdisjoint(map(loosely, columns[role].values))
 
 
-def _as_labels(columns: Mapping[str, Coded], rows: Rows, options: Options) -> dict[str, Coded]:
-    columns = {role: cleaned(column, role, rows.textual) for role, column in columns.items()}
-    if rows.textual and spelling.are_numbers(options.labels or set(columns["actual"].values) - {*options.ignore}):
-        columns = {
-            role: column.renamed(MISSING if spelling.is_no_number(text) else text for text in column.values)
-            for role, column in columns.items()
-        }
+def as_labels(
+    columns: Mapping[str, Coded], rows: Rows, options: Options, marks_wait: bool = False
+) -> Mapping[str, Coded]:
+    """Each raw value as a label or a gap. For a file, `options` are as text."""
+    spelled = {role: cleaned(column, role, rows.textual) for role, column in columns.items()}
     if options.ignore:
-        _check_ignore(options.ignore, columns["actual"].values)
+        _check_ignore(options.ignore, spelled["actual"].values)
         ignored = {*options.ignore}
-        columns = {
+        spelled = {
             role: column.renamed(IGNORED if value in ignored else value for value in column.values)
-            for role, column in columns.items()
+            for role, column in spelled.items()
         }
-    meanings = {role: _meanings(column.values, rows.textual) for role, column in columns.items()}
-    declared = _meanings(options.labels or (), rows.textual)
+    columns = marks_as_missing(spelled, options.labels) if rows.textual else spelled
+    vocabulary = [*(column.values for column in columns.values()), options.labels or ()]
+    are_codes = rows.textual and any(map(spelling.are_codes, vocabulary))
+    # Beside actuals of 0 and 1, fractions are scores however they are written.
+    as_numbers = rows.textual and not (are_codes and float in map(type, _meanings(vocabulary[0], True)))
+    meanings = {role: _meanings(column.values, as_numbers) for role, column in columns.items()}
+    declared = _meanings(options.labels or (), as_numbers)
     _refuse_scores(meanings, rows, declared)
     _check_kinds({**meanings, "labels": declared}, rows)
     if options.labels is not None:
-        columns = {role: _within_declared(column, role, rows, options) for role, column in columns.items()}
-    return columns
+        return {role: within_declared(column, role, rows, options, are_codes) for role, column in columns.items()}
+    if rows.textual and not are_codes:
+        _refuse_two_spellings(columns, rows)
+    return spelled if marks_wait else columns
+
+
+def class_places(rows: Rows, options: Options, table: Table) -> tuple[Classes, dict[str, dict[Any, int]]]:
+    """The classes of a table that was counted from these rows, and the class of each raw value that has one.
+
+    The values take the same steps as in counting, so that the rows shown for a cell are those that it holds.
+    """
+    raw = {role: rows.columns[role].coded.used().values for role in ("actual", "predicted") if role in rows.columns}
+    settled = as_labels(
+        {role: Coded(values, np.arange(len(values))) for role, values in raw.items()}, rows, options.as_text()
+    )
+    classes, label_of = read(table).classes, resolved(table)[1]
+    return classes, {
+        role: {value: classes.places.get(label_of(label), -1) for value, label in zip(raw[role], column.tolist())}
+        for role, column in settled.items()
+    }
+
+
+def _refuse_two_spellings(columns: Mapping[str, Coded], rows: Rows) -> None:
+    """250.1 on one side and 250.10 on the other may be two codes, or one number from two programs."""
+    texts = {text for column in columns.values() for text in column.values}
+    if not any(map(spelling.is_padded, texts)) or not spelling.are_numbers(texts):
+        return
+    first: dict[Label, str] = {}
+    for text in sorted(text for text in texts if isinstance(text, str)):
+        twin = first.setdefault(spelling.typed(text), text)
+        if twin != text and (spelling.is_padded(text) or spelling.is_padded(twin)):
+            raise ConfmatError(
+                f"One column has {shown(twin)} and another {shown(text)}, which could be one number or two codes.",
+                f"List the classes in {option('labels')}: with one of these if they are one class, or both if two.",
+            )
 
 
 def _meanings(values: Sequence[Label], textual: bool) -> Sequence[Label]:
@@ -136,19 +189,23 @@ def _refuse_scores(meanings: Mapping[str, Sequence[Label]], rows: Rows, declared
     }
     actual = fractions.pop("actual", set())
     for role, found in fractions.items():
-        if strays := found - actual:
+        words = sum(isinstance(value, str) for value in meanings[role]) if found else 0
+        if len(strays := found - actual) > words:  # among words, a stray number is one more wrong answer
             raise scores_not_labels(rows.title(role), next(value for value in meanings[role] if value in strays))
     worded = any(isinstance(value, str) for value in meanings["actual"]) if actual else False
     if actual and not worded and not any(fractions.values()):
         raise scores_not_labels(rows.title("actual"), next(value for value in meanings["actual"] if value in actual))
 
 
-def _within_declared(column: Coded, role: str, rows: Rows, options: Options) -> Coded:
+def within_declared(column: Coded, role: str, rows: Rows, options: Options, are_codes: bool) -> Coded:
+    """The column with a gap for each answer that is not among the declared labels."""
     assert options.labels is not None
     case = options.case if options.case or (rows.textual and role != "actual") else "keep"
 
     def key(label: Label) -> Any:
-        return spelling.case_key(spelling.typed(label) if rows.textual else label, case)
+        if not rows.textual:
+            return spelling.case_key(label, case)
+        return spelling.match_key(label, case) if are_codes else spelling.case_key(spelling.typed(label), case)
 
     exact = set(options.labels)
     strays = [value for value in column.values if value not in exact and not isinstance(value, Gap)]
@@ -159,8 +216,9 @@ def _within_declared(column: Coded, role: str, rows: Rows, options: Options) -> 
     if outside and role == "actual":
         first = next(iter(outside))
         raise ConfmatError(
-            f"{rows.place(role, first)}{rows.title(role)} holds {listing(outside)}, which labels= does not list. "
-            f"{nearest(first, options.labels)} Add it to labels=, or skip such rows with ignore=."
+            f"{rows.place(role, first)}{rows.title(role)} holds {listing(outside)}, which {option('labels')} does not list.",
+            nearest(first, options.labels),
+            f"Add it to {option('labels')}, or leave it out with {option('ignore')}.",
         )
     return column.renamed(outside.get(value, value) for value in column.values)
 
@@ -186,8 +244,8 @@ def _account_for_gaps(cells: Cells, answers: Sequence[str], missing: str) -> Cel
         for rows, lack in ((lost, "no actual or no score"), (unanswered, "no answer among the labels")):
             if count := int(cells.mass.rows[rows].sum()):
                 raise ConfmatError(
-                    f"Found {plural(count, 'row')} with {lack}, and missing={shown(missing)}. "
-                    'Fill them in, or use missing="drop".'
+                    f"Found {plural(count, 'row')} with {lack}, and {option('missing', missing)} forbids that.",
+                    f"Fill them in, or use {option('missing', 'drop')}.",
                 )
     if missing == "drop" and unanswered.any():
         cells = cells.with_columns(actual=actual.replacing(unanswered, DROPPED))

@@ -3,16 +3,18 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any, TypedDict
 
 from confmat.counting import naming
-from confmat.counting.columns import check_indexes, library_of
-from confmat.counting.rows import Frame, Rows, column_names
+from confmat.counting.columns import check_indexes, label_column, library_of
+from confmat.counting.long_form import find_frequency
+from confmat.counting.rows import Frame, Rows, cleaned, column_names
 from confmat.counting.scored import Bins
 from confmat.errors import ConfmatError, nearest
 from confmat.output import PathLike
 
-_LARGE_FILE, _TRIAL_ROWS = 20_000_000, 20_000
+_HEAD = 1000  # rows
 
 
 class FileOptions(TypedDict, total=False):
@@ -20,9 +22,11 @@ class FileOptions(TypedDict, total=False):
 
     sheet: str | None
     encoding: str | None
+    header: bool | None
+    quotes: bool | None
     where: Mapping[str, Any] | None
     truth: PathLike | None
-    id: str | None
+    id: str | int | None
 
 
 def fetch(
@@ -33,14 +37,19 @@ def fetch(
     bins: Bins | None = None,
     tags: bool = False,
     trial: Callable[[Rows], object] | None = None,
+    long_form: bool = False,
 ) -> Rows:
     """The columns for each role. With `data`, a required one that is None is found by its usual names.
 
     `trial` is given the first rows of a large file, so that a wrong column is refused before all is read.
+    With `long_form`, a column of counts is looked for, unless a frequency is given or is False.
     """
     wanted = {**required, **{role: value for role, value in optional.items() if value is not None}}
+    long_form = long_form and not wanted.keys() & {"frequency", "weight"}
+    if wanted.get("frequency") is False:
+        del wanted["frequency"]
     for name, value in file_options.items():
-        if name not in (*FileOptions.__annotations__, "candidate_data"):
+        if name not in FileOptions.__annotations__ and (name != "candidate_data" or len(required) < 3):
             raise TypeError(
                 f"There is no keyword {name!r}. {nearest(name, [*wanted, *optional, *FileOptions.__annotations__])}"
             )
@@ -59,14 +68,35 @@ def fetch(
 
         _check_all_named(wanted, "a file")
         dataset = data if isinstance(data, Dataset) else Dataset(data, **file_options)
-        if trial and dataset.size > _LARGE_FILE and not dataset.is_joined:
-            dataset.row_limit = _TRIAL_ROWS
-            trial(dataset.rows(wanted, bins, tags))
-            dataset.row_limit = None
-        return dataset.rows(wanted, bins, tags)
-    eager = isinstance(data, Mapping) or (library_of(data) and not hasattr(data, "collect"))
+        wanted, notes = _with_frequency(wanted, *dataset.first_rows(wanted)) if long_form else (wanted, ())
+        rows = dataset.rows(wanted, bins, tags, trial)
+        return replace(rows, notes=(*rows.notes, *notes))
+    eager = isinstance(data, Mapping) or (library_of(data) and not hasattr(type(data), "collect"))
     if eager and (available := column_names(data)) is not None:
-        return _from_frame(data, wanted, available)
+        return _from_frame(data, wanted, available, long_form)
+    return _from_engine(data, wanted, bins, long_form)
+
+
+def _with_frequency(
+    wanted: dict[str, Any], available: Sequence[Any], used: Sequence[Any], head: Callable[[Any], list[Any]]
+) -> tuple[dict[str, Any], tuple[str, ...]]:
+    name, notes = find_frequency(available, used, head)
+    return wanted if name is None else {**wanted, "frequency": name}, notes
+
+
+def _in_use(names: Mapping[str, Any]) -> list[Any]:
+    return [name for each in names.values() for name in (each if isinstance(each, list) else [each])]
+
+
+def _first_values(column: Any) -> list[Any]:
+    first = getattr(column, "iloc", column)[:_HEAD]
+    try:
+        return cleaned(label_column(first, "by").coded, "by", textual=False).tolist()
+    except ConfmatError:  # cells such as lists, which tell the rows apart as ids do
+        return list(range(len(first)))
+
+
+def _from_engine(data: Any, wanted: dict[str, Any], bins: Bins | None, long_form: bool) -> Rows:
     from confmat.counting import engines
 
     if (frame := engines.lazy_frame(data)) is None:
@@ -75,8 +105,16 @@ def fetch(
             "Polars, Arrow, DuckDB, Dask or Spark."
         )
     _check_all_named(wanted, "an engine's frame")
-    names = naming.find_all(wanted, frame.collect_schema().names(), "data")
-    return replace(engines.grouped_rows(frame, names, bins), notes=naming.taken(wanted, names))
+    available = frame.collect_schema().names()
+    names = naming.find_all(wanted, available, "data")
+    notes = naming.taken(wanted, names)
+    if long_form:
+        first_rows = cache(lambda: frame.head(_HEAD).collect())
+        names, more = _with_frequency(
+            names, available, _in_use(names), lambda name: _first_values(first_rows().get_column(name).to_native())
+        )
+        notes += more
+    return replace(engines.grouped_rows(frame, names, bins), notes=notes)
 
 
 def _is_file(data: Any) -> bool:
@@ -84,25 +122,29 @@ def _is_file(data: Any) -> bool:
     return isinstance(first, str | os.PathLike) or type(data).__module__.startswith("confmat.")
 
 
-def _is_name(value: Any) -> bool:
+def _is_name(value: Any, numbered: bool = False) -> bool:
     if isinstance(value, list | tuple):
-        return bool(value) and all(isinstance(name, str) for name in value)
+        return bool(value) and all(isinstance(name, (str, int) if numbered else str) for name in value)
     return isinstance(value, str | int | naming.Usual)
 
 
 def _check_all_named(wanted: Mapping[str, Any], source: str) -> None:
     for role, value in wanted.items():
-        if not _is_name(value):
+        if not _is_name(value, numbered=True):
             raise ConfmatError(f"With {source} as data=, {role} must name a column, not hold values.")
 
 
-def _from_frame(data: Any, wanted: Mapping[str, Any], available: Sequence[Any]) -> Rows:
+def _from_frame(data: Any, wanted: Mapping[str, Any], available: Sequence[Any], long_form: bool) -> Rows:
     named = {role: value for role, value in wanted.items() if _is_name(value)}
     names = naming.find_all(named, available, "data")
+    notes = naming.taken(named, names)
+    if long_form and len(named) == len(wanted):
+        names, more = _with_frequency(names, available, _in_use(names), lambda name: _first_values(data[name]))
+        notes += more
     columns = {
         role: Frame({each: data[each] for each in name}) if isinstance(name, list) else data[name]
         for role, name in names.items()
     }
     columns = {**wanted, **columns}
     check_indexes(columns)
-    return Rows(columns, names, notes=naming.taken(named, names))
+    return Rows(columns, names, notes=notes)

@@ -1,24 +1,25 @@
 """One side's tags, from an indicator matrix, a frame of 0/1 columns, lists or joined text."""
 
-import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from confmat.arrays import Array, spans
+from confmat.arrays import Array, as_bytes, spans
+from confmat.counting import tag_text
 from confmat.counting.columns import as_sequence, is_sparse, label_column, library_of, number_array, to_numpy
 from confmat.counting.options import declared_labels
 from confmat.counting.rows import Frame, as_frame, cleaned
-from confmat.errors import ConfmatError, listing, shown
+from confmat.errors import ConfmatError, shown
 from confmat.labels import spelling
 from confmat.labels.identity import MISSING, Gap, Label, canonical
+from confmat.messages import either, option
 from confmat.tables.cells import Coded
 
-_SEPARATORS = "|;,"
 _YES, _NO = {1, "yes", "y"}, {0, "no", "n"}
 
 
@@ -54,34 +55,62 @@ def read_side(value: Any, role: str, textual: bool, labels: Sequence[Label] | No
         value = to_numpy(value, role)
         value = value if value.ndim == 2 and value.dtype.kind not in "OU" else value.tolist()
     if not isinstance(value, np.ndarray):
-        value = as_sequence(value, role)
-        if not _is_indicator(value):
-            return side_of_sets(value, role, textual, separator)
+        sets, places = _parsed(as_sequence(value, role), role, separator)
+        if (value := _indicator(sets, role)) is None:
+            return _of_sets(sets, places, role, textual)
+        value = value if places is None else value[places]
     flags, holes = _flags(number_array(value, role), role)
     missing = np.zeros(len(flags), bool) if holes is None else np.asarray(holes.any(1))
     names = _column_labels(flags.shape[1], labels, role)
     return Side(names, missing, flags if holes is None else flags & ~missing[:, None])
 
 
-def _is_indicator(rows: Sequence[Any]) -> bool:
+def _indicator(sets: Sequence[Any], role: str) -> Array | None:
     """Lists of one length that hold nothing but numbers from 0 to 1 are a matrix, not tags 0 and 1."""
-    if not rows or not all(isinstance(row, list | tuple) or getattr(row, "ndim", 0) == 1 for row in rows):
-        return False
-    if len(set(map(len, rows))) > 1 or len(rows[0]) < 2 or isinstance(rows[0][0], str):
-        return False
-    matrix = to_numpy(rows, "tags")
-    return matrix.dtype.kind in "biuf" and not ((matrix < 0) | (matrix > 1)).any()
+    rows = [row for row in sets if row is not None]
+    first = next((row for row in rows if len(row) > 1), ())
+    if not isinstance(first, list | tuple) or not first or not all(map(_could_be_flag, first)):
+        return None
+    if not all(isinstance(row, list | tuple) for row in rows):
+        return None
+    if len(set(map(len, rows))) > 1:
+        if max(map(len, rows)) > 2 and all(_could_be_flag(tag) for row in rows for tag in row):
+            raise ConfmatError(
+                f"{role} holds lists of 0s and 1s of different lengths. Each needs a place for each tag."
+            )
+        return None
+    try:
+        numbers = np.array(rows, float)
+    except (ValueError, TypeError):
+        return None
+    if ((numbers < 0) | (numbers > 1)).any():
+        return None
+    if (
+        isinstance(first[0], str) and len(first) == 2 and (numbers.sum(1) == 1).all()
+    ):  # as the tags "0" and "1" would be
+        return None
+    matrix = np.full((len(sets), len(first)), np.nan)
+    matrix[[row is not None for row in sets]] = numbers
+    return matrix
+
+
+def _could_be_flag(tag: Any) -> bool:
+    return (
+        tag in ("0", "1") if isinstance(tag, str) else tag is None or (isinstance(tag, Real | np.bool) and not tag > 1)
+    )
 
 
 def _column_labels(width: int, labels: Sequence[Label] | None, role: str) -> Sequence[Label]:
     if labels and len(labels) != width:
-        raise ConfmatError(f"{role} has {width} columns, but labels lists {len(labels)} tags. Name each column.")
+        raise ConfmatError(
+            f"{role} has {width} columns, but {option('labels')} lists {len(labels)} tags. Name each column."
+        )
     return labels or range(width)
 
 
 def _flags(numbers: Array, role: str) -> tuple[Array, Array | None]:
     """Which numbers are 1, and which are missing if any is."""
-    ones = numbers if numbers.dtype == bool else numbers == 1
+    ones = as_bytes(numbers).view(bool) if numbers.dtype == bool else numbers == 1
     if np.count_nonzero(ones) == np.count_nonzero(numbers if numbers.dtype == bool else numbers != 0):
         return ones, None
     missing = np.isnan(numbers)
@@ -92,8 +121,9 @@ def _flags(numbers: Array, role: str) -> tuple[Array, Array | None]:
 
 def _not_a_flag(role: str, value: Any) -> ConfmatError:
     return ConfmatError(
-        f"{role} holds {shown(value)} where 0 or 1 should be. For scores, use confmat.sweep or apply a "
-        "threshold; for lists of tags that are numbers, pass sets."
+        f"{role} holds {shown(value)} where 0 or 1 should be.",
+        either("For scores, use confmat.sweep or apply a threshold.", "Name columns of scores with --score."),
+        either("For lists of tags that are numbers, pass sets.", ""),
     )
 
 
@@ -112,13 +142,30 @@ def _of_frame(frame: Frame, role: str, textual: bool) -> Side:
     return Side(names, lost, np.column_stack(flags) & ~lost[:, None])
 
 
-def side_of_sets(sets: Sequence[Any], role: str, textual: bool, separator: str | None) -> Side:
-    places = None
-    if set(map(type, sets)) <= {str, float, type(None), Gap}:  # each distinct text is split once
-        distinct = label_column(sets, role).coded
-        sets, places = distinct.values, distinct.codes
-    if not set(map(type, sets)) <= {list, tuple, set, frozenset}:
-        sets = [_tags_in(tags, role, textual, separator) for tags in sets]
+def side_of_sets(column: Any, role: str, textual: bool) -> Side:
+    cells = column.to_pylist() if library_of(column) == "pyarrow" else list(column)
+    return _of_sets(*_parsed(cells, role, None), role, textual)
+
+
+def _parsed(cells: Sequence[Any], role: str, separator: str | None) -> tuple[Sequence[Any], Array | None]:
+    """Each cell's tags, or None if it is missing. Each distinct text is split once, so then also each row's place."""
+    places, kinds = None, set(map(type, cells))
+    if kinds <= {list, tuple, set, frozenset}:
+        return cells, places
+    if kinds <= {str, float, type(None), Gap}:
+        distinct = label_column(cells, role).coded
+        cells, places = distinct.values, distinct.codes
+    # Where no tags is written `[]`, an empty cell is a missing one.
+    filled = [cell for cell in cells if isinstance(cell, str) and cell.strip()]
+    are_lists = bool(filled) and all(map(tag_text.is_list, filled))
+    return [None if are_lists and _is_empty(cell) else _tags_in(cell, role, separator) for cell in cells], places
+
+
+def _is_empty(cell: Any) -> bool:
+    return isinstance(cell, str) and not cell.strip()
+
+
+def _of_sets(sets: Sequence[Any], places: Array | None, role: str, textual: bool) -> Side:
     missing = np.fromiter((tags is None for tags in sets), bool, len(sets))
     sets = [tags or () for tags in sets] if missing.any() else sets
     lengths = np.fromiter(map(len, sets), np.intp, len(sets))
@@ -132,7 +179,7 @@ def side_of_sets(sets: Sequence[Any], role: str, textual: bool, separator: str |
     return Side(tags.values, missing, entries=(row[real], tags.codes), columnar=False)
 
 
-def _tags_in(cell: Any, role: str, textual: bool, separator: str | None) -> Any:
+def _tags_in(cell: Any, role: str, separator: str | None) -> Any:
     """A row's tags, or None if the row is missing."""
     if isinstance(cell, list | tuple | set | frozenset):
         return cell
@@ -141,30 +188,16 @@ def _tags_in(cell: Any, role: str, textual: bool, separator: str | None) -> Any:
     label = canonical(cell, role)
     if isinstance(label, Gap):
         return None
-    if not isinstance(label, str):
-        return [label]
-    text = label.strip()
-    if text[:1] + text[-1:] in ("[]", "{}", "()"):
-        try:
-            return list(json.loads(text))
-        except ValueError:  # a list as Python prints it, which is what pandas saves
-            parts = text[1:-1].replace("' '", "','").split(",")
-            return [part.strip().strip("'\"") for part in parts if part.strip()]
-    return [part.strip() for part in (text.split(separator) if separator else [text]) if part.strip()]
+    return tag_text.tags_in(label, separator) if isinstance(label, str) else [label]
 
 
-def separator_in(columns: Sequence[Any]) -> str | None:
-    """The one mark that joins tags in columns of text."""
-    found: set[str] = set()
+def texts_in(columns: Sequence[Any]) -> set[str]:
+    """The distinct cells that are text."""
+    texts: set[str] = set()
     for column in columns:
         if hasattr(column, "__len__") and as_frame(column) is None and not is_sparse(column) and len(column):
             cells = column if isinstance(column, list | tuple) else to_numpy(column, "tags")
             if isinstance(cells, np.ndarray):
                 cells = cells.tolist() if cells.ndim == 1 else []
-            texts = "".join({cell for cell in cells if isinstance(cell, str) and cell.lstrip()[:1] not in "[{("})
-            found.update(mark for mark in _SEPARATORS if mark in texts)
-    if len(found) > 1:
-        raise ConfmatError(
-            f"The tags could be joined by any of {listing(sorted(found))}. Say which with tag_separator=."
-        )
-    return found.pop() if found else None
+            texts.update(cell for cell in cells if isinstance(cell, str))
+    return texts

@@ -9,11 +9,14 @@ import numpy as np
 from confmat.arrays import Array
 from confmat.counting.columns import is_sparse
 from confmat.counting.options import Options
-from confmat.counting.rows import Rows, cells_of, check_shapes
-from confmat.counting.settling import check_label_count, settle
-from confmat.counting.tag_sides import Side, read_side, separator_in, side_of_sets
+from confmat.counting.rows import Rows, as_frame, cells_of, check_shapes
+from confmat.counting.settling import check_label_count, settle, within_declared
+from confmat.counting.tag_sides import Side, read_side, side_of_sets, texts_in
+from confmat.counting.tag_text import separator_in
 from confmat.errors import ConfmatError, listing
-from confmat.labels.identity import MISSING, NO_SCORE, Label
+from confmat.labels import spelling
+from confmat.labels.identity import MISSING, NO_SCORE, Gap, Label
+from confmat.messages import either, option
 from confmat.tables.cells import Coded
 from confmat.tables.table import TAGGED, Kind, Table
 from confmat.tables.tags import ACTUAL, PREDICTED, TagRows
@@ -36,23 +39,28 @@ def tag_table(
     """A table with one cell for each row. `lost` marks the rows that lack a score."""
     spelled = options.as_text() if rows.textual else options
     labels, ignored = spelled.labels, spelled.ignore
-    separator = separator or separator_in([rows.columns[role] for role in roles])
+    texts = texts_in([rows.columns[role] for role in roles])
+    if separator is not None and (not separator or not texts):
+        raise ConfmatError(f"{option('tag_separator')} is a mark that parts tags in text, and there is none to part.")
+    separator = separator or separator_in(texts - set(labels or ()))
     sides = [read_side(rows.columns[role], role, rows.textual, labels, separator) for role in roles]
     if len(sides) == 2 and sides[0].columnar != sides[1].columnar:
-        sides = _read_alike(sides, [rows.columns[role] for role in roles], roles)
+        sides = _read_alike(sides, rows, roles)
     check_label_count(rows, {role: len(side.names) for role, side in zip(roles, sides)})
     shape = sides[0].missing.shape
     check_shapes("actual", shape, roles[-1], sides[-1].missing.shape)
     if len(sides) == 2 and sides[0].columnar and sides[1].columnar:
         sides = _paired(sides[0], sides[1], labels)
+    if rows.textual:
+        sides = [replace(side, names=list(map(spelling.tidy, side.names))) for side in sides]
     tags = joined(sides)
     order = labels or next((tuple(side.names) for side in sides if side.columnar), None)
     if ignored:
         tags = tags.keeping(Coded(tags.names, tags.tag).where(lambda tag: tag not in ignored))
         order = order and tuple(tag for tag in order if tag not in ignored)
-    if labels and (outside := tags.occurrences(ACTUAL).keys() - set(labels)) and options.case != "fold":
-        raise ConfmatError(f"actual holds {listing(outside)}, which labels= does not list. Add it, or use ignore=.")
     columns = {role: Coded([TAGGED, MISSING], side.missing.view(np.uint8)).used() for role, side in zip(roles, sides)}
+    if labels:
+        tags, columns, rows = _within_declared(tags, columns, rows, spelled)
     if scores is not None:
         check_shapes("actual", shape, "score", scores.shape[:1])
     if lost is not None:
@@ -65,18 +73,47 @@ def tag_table(
     return Table(kind, replace(table.cells, tags=tags), replace(table.schema, order=order))
 
 
-def _read_alike(sides: list[Side], given: Sequence[Any], roles: Sequence[str]) -> list[Side]:
+def _within_declared(
+    tags: TagRows, columns: dict[str, Coded], rows: Rows, options: Options
+) -> tuple[TagRows, dict[str, Coded], Rows]:
+    """A predicted tag that was not declared is left out, with a note. A row that has only such tags is unanswered."""
+    are_codes = rows.textual and any(map(spelling.are_codes, (tags.names, options.labels or ())))
+    named, is_actual = Coded(tags.names, tags.tag), tags.side & ACTUAL != 0
+    within_declared(named.take(is_actual).used(), "actual", rows, options, are_codes)
+    predicted = within_declared(named, "predicted", rows, options, are_codes)
+    stray = predicted.where(lambda tag: isinstance(tag, Gap))
+    if not stray.any():
+        return tags, columns, rows
+    answered = np.zeros(tags.count, bool)
+    answered[tags.row[~stray & (tags.side & PREDICTED != 0)]] = True
+    alone = stray & ~answered[tags.row]
+    answers = columns["predicted"]
+    codes = answers.codes.astype(np.intp)
+    codes[tags.row[alone]] = len(answers.values) + predicted.codes[alone].astype(np.intp)
+    columns = {**columns, "predicted": Coded([*answers.values, *predicted.values], codes).used()}
+    if others := named.take(stray & ~alone).used().values:
+        note = f"Left out the predicted tags that are not among the listed labels: {listing(others)}."
+        rows = replace(rows, notes=(*rows.notes, note))
+    return tags.keeping(~stray), columns, rows
+
+
+def _read_alike(sides: list[Side], rows: Rows, roles: Sequence[str]) -> list[Side]:
     """Lists such as [0, 1] look like a matrix's rows, but beside lists of numbered tags they are tags too."""
-    matrix = int(sides[1].columnar)
-    tags = sides[1 - matrix].names
-    if not isinstance(given[matrix], list | tuple) or not any(isinstance(tag, int) for tag in tags):
+    matrix, given = int(sides[1].columnar), [rows.columns[role] for role in roles]
+    tags = [spelling.typed(tag) if rows.textual else tag for tag in sides[1 - matrix].names]
+    is_matrix = (
+        as_frame(given[matrix]) is not None or is_sparse(given[matrix]) or getattr(given[matrix], "ndim", 1) == 2
+    )
+    if is_matrix or not any(isinstance(tag, int) for tag in tags):
         return sides
     if set(tags) <= {0, 1}:
         raise ConfmatError(
-            f"{roles[matrix]} could be a 0/1 matrix, but {roles[1 - matrix]} has rows of other lengths. Pass arrays "
-            "for matrices, or sets for tags that are numbers."
+            f"{roles[matrix]} could be a 0/1 matrix, but {roles[1 - matrix]} has rows of other lengths.",
+            either(
+                "Pass arrays for matrices, or sets for tags that are numbers.", "Write tags that are numbers as {0, 1}."
+            ),
         )
-    return [side_of_sets(value, role, False, None) for value, role in zip(given, roles)]
+    return [side_of_sets(value, role, rows.textual) for value, role in zip(given, roles)]
 
 
 def joined(sides: Sequence[Side]) -> TagRows:
@@ -99,8 +136,8 @@ def _paired(actual: Side, predicted: Side, labels: Sequence[Label] | None) -> li
     """Columns pair by name: whole, or less a prefix such as `true_`. With no name in common, by position."""
     if len(actual.names) != len(predicted.names):
         raise ConfmatError(
-            f"actual has {len(actual.names)} columns of tags but predicted has {len(predicted.names)}. For "
-            "lists of tags that are numbers, pass sets."
+            f"actual has {len(actual.names)} columns of tags but predicted has {len(predicted.names)}.",
+            either("For lists of tags that are numbers, pass sets.", ""),
         )
     sides = [actual, predicted]
     if not set(actual.names) & set(predicted.names):

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from confmat.errors import ConfmatError, shown
+from confmat.messages import either
 
 Label: TypeAlias = Any  # an int, bool, float, str or Enum member, as `canonical` returns it
 
@@ -28,6 +29,7 @@ DROPPED = Gap("dropped")  # an actual whose row went unanswered, under missing="
 NO_SCORE = Gap("no score")
 UNMATCHED = Gap("unmatched")  # a prediction whose id is not in the file of actuals
 GAP_REASONS = ("missing", "ignored", "dropped", "no score", "unmatched", "undeclared")
+MULTILABEL = either("confmat.count_multilabel", "--multilabel")
 
 _PLAIN = frozenset({int, bool, str})
 
@@ -47,7 +49,7 @@ def canonical(value: Any, role: str) -> Label:
         return MISSING if math.isnan(value) else int(value) if value.is_integer() else float(value)
     if isinstance(value, str):
         return str(value)
-    if isinstance(value, bytes):
+    if isinstance(value, bytes | bytearray):
         return value.decode(errors="backslashreplace")
     if isinstance(value, np.datetime64):
         return canonical(value.astype("datetime64[us]").item(), role)
@@ -55,8 +57,10 @@ def canonical(value: Any, role: str) -> Label:
         return value.isoformat().removesuffix("T00:00:00")
     if isinstance(value, list | tuple | set | frozenset | dict) or getattr(value, "ndim", 0) > 0:
         raise ConfmatError(
-            f"{role} holds {shown(value)} where one label should be. For one-hot rows or class "
-            "probabilities, take argmax(axis=1); for several labels a row, use confmat.count_multilabel."
+            f"{role} holds {shown(value)} where one label should be.",
+            either("For batches or sentences, join them first, as np.concatenate does.", ""),
+            either("For one-hot rows or class probabilities, take argmax(axis=1).", ""),
+            f"For a set of tags in each row, use {MULTILABEL}.",
         )
     if hasattr(value, "as_integer_ratio"):  # Decimal, Fraction and NumPy's floats
         whole = math.isfinite(value) and value == int(value)

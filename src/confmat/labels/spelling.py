@@ -11,6 +11,7 @@ from confmat.messages import option
 
 # No leading zeros, and an exponent only with its sign: `007` and `1E5` are codes.
 _NUMBER = re.compile(r"[+-]?(?:(?:0|[1-9][0-9]{0,200})(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-][0-9]{1,2})?")
+_FRACTION = re.compile(r"[+-]?[0-9]*\.([0-9]+)")
 _TRUTHS = {"false": False, "true": True}
 NO_NUMBER = frozenset({"na", "nan", "n/a", "#n/a", "<na>", "null"})
 
@@ -44,14 +45,31 @@ def is_no_number(text: Label) -> bool:
 
 
 def are_numbers(texts: Iterable[Label]) -> bool:
-    """Whether a column holds numbers or truth values, and otherwise only marks such as NA."""
-    filled = [text for text in texts if isinstance(text, str) and not is_no_number(text)]
-    return bool(filled) and not any(map(is_word, filled))
+    """Whether a column holds only numbers, truth values and marks such as NA."""
+    return not any(is_word(text) and not is_no_number(text) for text in texts)
 
 
-def interpret(texts: Collection[Label]) -> dict[Label, Label]:
+def is_padded(text: Label) -> bool:
+    """Whether tidy text is a fraction that ends in a zero, as 250.10 is."""
+    return isinstance(text, str) and text.endswith("0") and bool(_FRACTION.fullmatch(text))
+
+
+def are_codes(texts: Collection[Label]) -> bool:
+    """Whether a column's fractions are codes or versions, such as 250.1 and 250.10, and not numbers.
+
+    A program that writes numbers pads all of them to one width, or none. So a last zero among fractions of
+    several widths was put there for its meaning.
+    """
+    if not any(map(is_padded, texts)):
+        return False
+    fractions = (_FRACTION.fullmatch(text) for text in texts if isinstance(text, str))
+    return len({len(fraction[1]) for fraction in fractions if fraction}) > 1
+
+
+def interpret(*columns: Collection[Label]) -> dict[Label, Label]:
     """What each text stands for: numbers if all are numbers. TRUE and true are one label either way."""
-    if not any(map(is_word, texts)):
+    texts = {text for column in columns for text in column}
+    if not any(map(is_word, texts)) and not any(map(are_codes, columns)):
         meanings = {text: typed(text) for text in texts}
         mixed = {bool, int} <= set(map(type, meanings.values()))
         return {text: int(label) if mixed and isinstance(label, bool) else label for text, label in meanings.items()}
@@ -64,6 +82,11 @@ def case_key(label: Label, case: str | None) -> Label:
     """What spellings of one class have in common. Single letters keep their case unless folding is asked."""
     folds = isinstance(label, str) and case != "keep" and (case == "fold" or len(label) > 1)
     return label.casefold() if folds else label
+
+
+def match_key(text: Label, case: str | None) -> Label:
+    """What a file's spellings of one value have in common, for a value that the user has typed."""
+    return case_key(text if is_padded(text) else typed(text), case)
 
 
 def fold_case(
@@ -97,6 +120,12 @@ def commonest_spellings(rows: Mapping[Label, int], case: str | None) -> dict[Lab
     ranked = sorted(rows, key=lambda text: (-rows[text], str(text)))
     chosen = {text: first.setdefault(case_key(text, case), text) for text in ranked}
     return {text: spelling for text, spelling in chosen.items() if text != spelling}
+
+
+def joined_labels(labels: Collection[Label], mark: str) -> list[str]:
+    """The labels that are other labels joined by `mark`, as `red, blue` is beside `red` and `blue`."""
+    texts = {label for label in labels if isinstance(label, str)}
+    return sorted(text for text in texts if mark in text and all(part.strip() in texts for part in text.split(mark)))
 
 
 def likely_slips(labels: Iterable[Label]) -> list[tuple[str, str]]:

@@ -22,7 +22,7 @@ class Coded:
     values: Sequence[Any]
     codes: Array
 
-    def take(self, index: Array) -> "Coded":
+    def take(self, index: Array | slice) -> "Coded":
         return Coded(self.values, self.codes[index])
 
     def tolist(self) -> list[Any]:

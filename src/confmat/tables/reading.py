@@ -1,14 +1,15 @@
 """From a stored table to a grid: types, letter case, order, padding and the positive class."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from confmat.errors import shown
 from confmat.labels import spelling
 from confmat.labels.classes import arrange
-from confmat.labels.identity import Label, check_one_kind, in_order
+from confmat.labels.identity import MISSING, Gap, Label, check_one_kind, in_order
+from confmat.messages import Message, option
 from confmat.tables.cells import Coded
 from confmat.tables.grid import Grid
 from confmat.tables.table import TAGGED, Table
@@ -17,10 +18,7 @@ from confmat.tables.tags import ACTUAL
 
 def read(table: Table) -> Grid:
     from_file = table.schema.textual
-    if from_file:
-        table = _interpreted(table)
-    if table.schema.case == "fold" or (from_file and table.schema.case is None):
-        table = _folded(table)
+    table, _ = resolved(table)
     cells, schema = table.cells, table.schema
     vocabulary = _vocabulary(table)
     check_one_kind({**vocabulary, "labels": schema.order or ()})
@@ -37,7 +35,52 @@ def read(table: Table) -> Grid:
         keys = in_order(cells.columns["group"].values)
         aligned["group"] = _aligned(cells.columns["group"], dict(zip(keys, range(len(keys)))))
     table = Table(table.kind, cells.with_columns(**aligned), schema)
-    return Grid(_noting_slips(table, classes.labels, "labels") if from_file else table, classes)
+    if from_file:
+        table = _noting_marks(_noting_slips(table, classes.labels, "labels"), classes.labels)
+    return Grid(table, classes)
+
+
+def resolved(table: Table) -> tuple[Table, Callable[[Label], Label]]:
+    """The table with each spelling as the label that it stands for, and the function that does that to one."""
+    from_file = table.schema.textual
+    meanings: Mapping[Label, Label] = {}
+    folds: Mapping[Label, Label] = {}
+    if from_file:
+        table, meanings = _interpreted(_with_marks_missing(table))
+    if table.schema.case == "fold" or (from_file and table.schema.case is None):
+        table, folds = _folded(table)
+
+    def label_of(spelled: Label) -> Label:
+        meaning = meanings.get(spelled, spelled)
+        return folds.get(meaning, meaning)
+
+    return table, label_of
+
+
+def marks_as_missing(columns: Mapping[str, Coded], declared: Sequence[Label] | None) -> Mapping[str, Coded]:
+    """A file's columns of labels with NA and its kin as missing, if the classes are numbers."""
+    classes = declared or [text for text in columns["actual"].values if not isinstance(text, Gap)]
+    marks = {text for column in columns.values() for text in column.values if spelling.is_no_number(text)}
+    marks -= {*(declared or ())}
+    if marks.issuperset(classes):  # the actuals do not tell, so the predictions must
+        classes = [text for column in columns.values() for text in column.values]
+    if not marks or not spelling.are_numbers(classes):
+        return columns
+    return {
+        role: column.renamed(MISSING if text in marks else text for text in column.values)
+        for role, column in columns.items()
+    }
+
+
+def _with_marks_missing(table: Table) -> Table:
+    """Whether NA is a class depends on all the rows, so it is settled here, after any merging."""
+    columns = {role: table.cells.columns[role] for role in table.label_roles}
+    if not columns or (marked := marks_as_missing(columns, table.schema.order)) is columns:
+        return table
+    cells = table.cells.with_columns(**marked)
+    skipped = marked["actual"].where(lambda label: isinstance(label, Gap))
+    answers = {role: marked[role].replacing(skipped, MISSING) for role in table.answers}
+    return replace(table, cells=cells.with_columns(**answers).collapsed())
 
 
 def _vocabulary(table: Table) -> dict[str, Any]:
@@ -75,12 +118,12 @@ def renamed(table: Table, names: Mapping[Label, Label]) -> Table:
     return Table(table.kind, cells.collapsed() if joined and cells.scores is None else cells, schema)
 
 
-def _interpreted(table: Table) -> Table:
+def _interpreted(table: Table) -> tuple[Table, Mapping[Label, Label]]:
     schema = table.schema
-    texts = {label for labels in _vocabulary(table).values() for label in labels}
-    table = renamed(table, spelling.interpret({*texts, *(schema.order or ()), schema.positive}))
+    meanings = spelling.interpret(*_vocabulary(table).values(), schema.order or (), [schema.positive])
+    table = renamed(table, meanings)
     table = replace(table, schema=replace(table.schema, textual=False))
-    return _with_interpreted_groups(table) if schema.by else table
+    return _with_interpreted_groups(table) if schema.by else table, meanings
 
 
 def _with_interpreted_groups(table: Table) -> Table:
@@ -93,7 +136,10 @@ def _with_interpreted_groups(table: Table) -> Table:
         for text, count in zip(texts, rows):
             sizes[text] += count
         folded = {} if table.schema.case == "keep" else spelling.commonest_spellings(sizes, table.schema.case)
-        meaning = spelling.interpret({folded.get(text, text) for text in texts})
+        spellings = {folded.get(text, text) for text in texts}
+        marks = set(filter(spelling.is_no_number, spellings))
+        marks = marks if spelling.are_numbers(spellings) and spellings - marks - {None} else set()
+        meaning = spelling.interpret(spellings - marks) | dict.fromkeys(marks)
         columns.append([meaning.get(text, text) for text in map(folded.get, texts, texts)])
         table = _noting_slips(_noting_folds(table, folded), columns[-1], "groups")
     cells = table.cells.with_columns(group=groups.renamed(key if several else key[0] for key in zip(*columns)))
@@ -114,11 +160,19 @@ def _noting_slips(table: Table, labels: Iterable[Label], what: str) -> Table:
     return table.noting(f"These {what} look like slips of one another, but are counted apart: {pairs}.")
 
 
-def _folded(table: Table) -> Table:
+def _noting_marks(table: Table, labels: Iterable[Label]) -> Table:
+    marks = list(filter(spelling.is_no_number, labels))
+    if not marks or table.schema.order:
+        return table
+    advice = f"If it stands for a missing value, use {option('ignore', marks[0])}."
+    return table.noting(Message(f"Among labels that are words, {shown(marks[0])} is a class.", advice))
+
+
+def _folded(table: Table) -> tuple[Table, Mapping[Label, Label]]:
     cells, schema = table.cells, table.schema
     actual = cells.tags.occurrences(ACTUAL) if cells.tags else cells.rows_by_value("actual")
     others = [label for labels in _vocabulary(table).values() for label in labels]
     names = spelling.fold_case(schema.order or (), actual, [*others, schema.positive], schema.case)
     if not names:
-        return table
-    return _noting_folds(renamed(table, names), {label: names[label] for label in names.keys() & others})
+        return table, names
+    return _noting_folds(renamed(table, names), {label: names[label] for label in names.keys() & others}), names

@@ -1,1 +1,1 @@
-"""Files as people save them, read by DuckDB as a strict parser."""
+"""Files as people save them, streamed in batches. Arrow parses delimited text, and unpacks and decodes every file."""

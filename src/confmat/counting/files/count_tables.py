@@ -1,158 +1,118 @@
-"""A table of counts as pandas, R, NumPy or a spreadsheet saves it, with or without labels and totals."""
+"""A table of counts as pandas, R, NumPy or a spreadsheet saves it: square, in long form, or as four named cells."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from confmat.counting import naming
-from confmat.counting.files.records import Record, trimmed
-from confmat.counting.files.small import read_whole
-from confmat.counting.matrices import TOTALS, table_of_labelled, table_of_matrix
+from confmat.counting.files.binary import load_npy
+from confmat.counting.files.count_blocks import Block, count_reader, find_block, is_number, without_prefix
+from confmat.counting.files.records import Record
+from confmat.counting.files.small import one_source, read_cells
+from confmat.counting.matrices import rows_are_named, table_of_labelled, table_of_matrix
 from confmat.counting.options import Options
-from confmat.errors import ConfmatError, plural, shown
-from confmat.labels.spelling import case_key, fold_case, interpret, is_word, tidy, typed
+from confmat.errors import ConfmatError, shown
+from confmat.labels.spelling import case_key, fold_case, interpret, tidy
+from confmat.messages import Message, either, option
 from confmat.tables.table import Table
 
-_AXES = {
-    **dict.fromkeys(("predicted", "prediction", "predictions", "pred", "ypred", "test", "testresult"), "predicted"),
-    **dict.fromkeys(("actual", "truth", "true", "reference", "ytrue", "gold", "observed", "obs", "label"), "actual"),
-}
-_AXIS_PREFIX = re.compile(rf"({'|'.join(_AXES)})[\s_:]+(?=\S)", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Layout:
-    counts: list[list[int]]
-    down: list[str]  # the labels on each axis; empty where there are none
-    across: list[str]
-    corner: str  # what stands above the first column, which may name the rows' axis
+_CELL = re.compile(r"(t|f)(?:rue|alse)?(p|n)(?:os(?:itive)?|eg(?:ative)?)?s?")
 
 
 def read_matrix(path: Any, options: Options, rows_are: str | None, sheet: str | None, encoding: str | None) -> Table:
     """A note states the orientation that was taken."""
-    title, records = read_whole(path, sheet, encoding)
-    layout = _layout(title, _without_surroundings(title, records))
-    taken = rows_are or _orientation(layout)
-    table = _table(title, layout, options.as_text(), taken)
-    other = "actual" if taken == "predicted" else "predicted"
-    advice = "" if rows_are else f" If it is the other way round, use --rows-are {other}."
-    note = f"Took the rows as {taken} and the columns as {other}.{advice}"
-    return table.noting(note)
-
-
-def _count(cell: str) -> Any:
-    grouped = re.fullmatch(r"[1-9]\d{0,2}([.,' \xa0]\d{3})+", cell)
-    return typed(tidy(re.sub(r"\D", "", cell) if grouped else cell.replace(",", ".")))
-
-
-def _has_counts(cells: list[str]) -> bool:
-    return any(type(_count(cell)) in (int, float) for cell in cells[1:])
-
-
-def _without_surroundings(title: str, records: list[Record]) -> list[Record]:
-    """The rows without empty columns to their left, or notes below them."""
-    rows = [(line, trimmed(cells)) for line, cells in records]
-    margin = min((next(place for place, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
-    rows = [(line, cells[margin:]) for line, cells in rows]
-    while rows and not _has_counts(rows[-1][1]):
-        rows.pop()
-    if not rows:
-        raise ConfmatError(f"{title} holds no table of counts. For one row for each case, use confmat eval.")
-    numbers = [cell for _, cells in rows[1:] for cell in cells[1:] if _has_counts(["", cell])]
-    if all(cell.endswith((".000", ",000")) for cell in numbers):  # three decimals, where 1.000 is no thousand
-        return [(line, [re.sub(r"(?<=\d)[.,]000$", "", cell) for cell in cells]) for line, cells in rows]
-    return rows
-
-
-def _layout(title: str, rows: list[Record]) -> Layout:
-    width = Counter(len(cells) for _, cells in reversed(rows) if _has_counts(cells)).most_common(1)[0][0]
-    fits = (place for place, (_, cells) in enumerate(rows) if len(cells) == width and cells[0] and _has_counts(cells))
-    start = next(fits, len(rows) - 1)
-    if _is_header_of_numbers([cells for _, cells in rows[start:]]):
-        start += 1
-    above, body = [cells for _, cells in rows[:start]], rows[start:]
-    # pandas prints the rows' axis on a line of its own, below the header.
-    axis = above.pop()[0] if len(above) > 1 and len(above[-1]) == 1 and len(above[-2]) >= width - 1 else None
-    header = above[-1] if above and len(above[-1]) >= max(2, width - 1) else []
-    cornered = bool(header) and (len(header) < width or not header[0] or naming.plain(header[0]) in _AXES)
-    labelled = cornered or any(is_word(tidy(cells[0])) for _, cells in body) or (bool(header) and len(body) < width)
-    if header and header[-1].lower() in TOTALS:  # a pivot table leaves zeros blank, and its totals will confirm it
-        body = [(line, [cells[0], *(cell or "0" for cell in cells[1:])]) for line, cells in body]
-    return Layout(
-        counts=[_counts_in(title, line, cells, width, int(labelled)) for line, cells in body],
-        down=[cells[0] for _, cells in body] if labelled else [],
-        across=header[-(width - labelled) :],
-        corner=axis or (header[0] if labelled and len(header) == width else ""),
-    )
-
-
-def _is_header_of_numbers(rows: list[list[str]]) -> bool:
-    """Whether the first row of numbers holds labels: under a corner such as `actual`, or as pandas' 0, 1, 2."""
-    first, *rest = rows
-    if len(rest) == len(first) and list(map(_count, first)) == list(range(len(first))):
-        return True
-    return len(rest) > 1 and is_word(tidy(first[0])) and not any(is_word(tidy(cells[0])) for cells in rest[:-1])
-
-
-def _counts_in(title: str, line: int, cells: list[str], width: int, first: int) -> list[Any]:
-    if len(cells) != width:
-        raise ConfmatError(
-            f"{title}, line {line}: this row has {plural(len(cells), 'cell')}, but the others have {width}. "
-            "Write 0 where there are no rows."
+    source = one_source(path, sheet, encoding)
+    if source.format == "npy":
+        taken = rows_are or "actual"
+        table = table_of_matrix(load_npy(source), options, taken)
+    else:
+        records = read_cells(
+            source, lambda rows: sum(is_number(cell) for cells in rows if len(cells) > 1 for cell in cells[:20])
         )
-    counts = list(map(_count, cells[first:]))
-    for cell, count in zip(cells[first:], counts):
-        if type(count) is not int or count < 0:
+        _refuse_named_cells(source.title, records)
+        block = _long_form(source.title, records) or find_block(source.title, records)
+        (down, down_prefix), (across, across_prefix) = without_prefix(block.down), without_prefix(block.across)
+        taken = rows_are or rows_are_named(down_prefix or block.down_name, across_prefix or block.across_name)
+        table = _table(source.title, replace(block, down=down, across=across), options.as_text(), taken)
+    other = "actual" if taken == "predicted" else "predicted"
+    advice = "" if rows_are else f"If it is the other way round, use {option('rows_are', other)}."
+    return table.noting(Message(f"Took the rows as {taken} and the columns as {other}.", advice))
+
+
+def _refuse_named_cells(title: str, records: Sequence[Record]) -> None:
+    """Counts that are named TP, FN, FP and TN are no square, even if there are four rows of them."""
+    lines = [cells for _, cells in records]
+    for names in (*lines, [cells[0] for cells in lines]):
+        found = {match[1] + match[2] for name in names if (match := _CELL.fullmatch(naming.plain(name)))}
+        if len(found) == 4:
             raise ConfmatError(
-                f"{title}, line {line}: {shown(cell)} is not a count, which is a whole number from 0 up."
+                f"{title} names its counts as true and false positives and negatives, so it is no square table.",
+                either("Use confmat.from_counts.", "Give one table's counts with --tp, --fn, --fp and --tn."),
             )
-    return counts
 
 
-def _shared_prefix(axis: list[str]) -> str:
-    """The axis's name, where it stands before each label, as in `Predicted yes`."""
-    found = [_AXIS_PREFIX.match(cell) for cell in axis if cell.lower() not in TOTALS]
-    return found[0][1] if found and found[0] and all(found) else ""
+def _long_form(title: str, records: Sequence[Record]) -> Block | None:
+    """A row for each cell: two labels and a count, under a header that says so."""
+    for place, (_, header) in enumerate(records[:60]):
+        named = [name for name in header if naming.plain(name) not in naming.INDEX_NAMES]
+        counts = [name for name in named[2:] + named[:1] if naming.plain(name) in naming.COUNT_NAMES]
+        body = [(line, cells) for line, cells in records[place + 1 :] if len(cells) == len(header)]
+        if not counts or len(named) < 3 or len(set(named)) < len(named) or not body:
+            continue
+        axes = [name for name in named if name != counts[0]]
+        # In a square table, the header's names are the rows' labels.
+        if not set(map(naming.plain, named)).isdisjoint(
+            naming.plain(cells[0]) for _, cells in body if not is_number(cells[0])
+        ) or all(map(is_number, axes[1:])):
+            return None
+        if len(axes) > 2:
+            advice = either("", f"Use confmat eval with --frequency {shown(counts[0])}, and --by for any groups.")
+            raise ConfmatError(
+                f"{title} has a row for each cell, with more columns than two labels and a count.", advice
+            )
+        if ragged := [
+            line
+            for line, cells in records[place + 1 :]
+            if len(cells) != len(header) and line < body[-1][0] + 2 and len(cells) > 1
+        ]:
+            raise ConfmatError(f"{title}, line {ragged[0]}: this row needs two labels and a count.")
+        columns = [[cells[header.index(name)] for _, cells in body] for name in (*axes, counts[0])]
+        down, across = (list(dict.fromkeys(map(str, map(tidy, column)))) for column in columns[:2])
+        rows, places = ({label: at for at, label in enumerate(axis)} for axis in (down, across))
+        matrix, count = [[0] * len(across) for _ in down], count_reader(columns[2])
+        for (line, _), one, other, cell in zip(body, *columns):
+            if (number := count(cell)) is None or not one or not other:
+                raise ConfmatError(
+                    f"{title}, line {line}: this row needs two labels and a count, which is a whole number."
+                )
+            matrix[rows[str(tidy(one))]][places[str(tidy(other))]] += number
+        return Block(matrix, down, across, *axes)
+    return None
 
 
-def _orientation(layout: Layout) -> str:
-    names = (re.split(r"[\s\\/:]+", layout.corner)[0], _shared_prefix(layout.down))
-    return next((_AXES[name] for name in map(naming.plain, names) if name in _AXES), "actual")
-
-
-def _labels(axis: list[str]) -> list[Any]:
-    prefixed = _shared_prefix(axis)
-    return [tidy(_AXIS_PREFIX.sub("", cell, count=1) if prefixed else cell) for cell in axis]
-
-
-def _table(title: str, layout: Layout, options: Options, rows_are: str) -> Table:
-    down, across = _labels(layout.down or layout.across), _labels(layout.across or layout.down)
-    folded = (
-        fold_case((), dict.fromkeys(down, 1), across, None)
-        if len({case_key(label, None) for label in down}) == len(down)
-        else {}
-    )
-    across = list(map(folded.get, across, across))
+def _table(title: str, block: Block, options: Options, rows_are: str) -> Table:
+    down, across = list(map(tidy, block.down or block.across)), list(map(tidy, block.across or block.down))
+    if len({case_key(label, None) for label in down}) == len(down):
+        folded = fold_case((), dict.fromkeys(down, 1), across, None)
+        across = [folded.get(label, label) for label in across]
     # Names that pandas or R made up say nothing, so they give no positive class. A crosstab has a corner.
-    made_up = across[:2] in (["V1", "V2"], ["X1", "X2"]) or (
-        not layout.corner and down == across == list(map(str, range(len(down))))
+    made_up = across[:2] in (["V1", "V2"], ["X1", "X2"], ["[,1]", "[,2]"]) or (
+        not block.down_name and down == across == list(map(str, range(len(down))))
     )
-    meaning = interpret({*(() if made_up else (*down, *across)), *(options.labels or ()), options.positive})
+    meaning = interpret(*(() if made_up else (down, across)), options.labels or (), [options.positive])
 
     def meant(labels: Any) -> Any:
         return tuple(meaning.get(label, label) for label in labels)
 
     options = replace(options, labels=options.labels and meant(options.labels), positive=meant([options.positive])[0])
-    matrix = np.array(layout.counts)
+    matrix = np.array(block.counts)
     if down and not made_up and (set(down) & set(across) or not options.labels):
         if matrix.shape != (len(down), len(across)):
             raise ConfmatError(f"{title} is not square, and has labels on only one side. Label its rows and columns.")
         return table_of_labelled(matrix, meant(down), meant(across), options, rows_are)
-    if matrix.shape[0] != matrix.shape[1]:
-        raise ConfmatError(f"{title} has {len(matrix)} rows and {matrix.shape[1]} columns of counts, but no labels.")
-    summed = all((side[:-1].sum(0) == side[-1]).all() for side in (matrix, matrix.T))
+    summed = len(matrix) == len(matrix.T) and all((side[:-1].sum(0) == side[-1]).all() for side in (matrix, matrix.T))
     has_totals = summed and len(matrix) > 2 and len(options.labels or ()) != len(matrix)
     return table_of_matrix(matrix[:-1, :-1] if has_totals else matrix, options, rows_are)

@@ -1,90 +1,135 @@
-"""Rows at a file's two ends that are not data, and would become a class: units, totals, notes, a cut."""
+"""Rows at a file's two ends that are not what they were taken for: data as a header, or totals and notes as data."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
 
-from confmat.counting.files.parts import Delimited
-from confmat.counting.files.records import is_blank, records_of
-from confmat.errors import ConfmatError, shown
-from confmat.labels.spelling import is_no_number, is_word, tidy, typed
+from confmat.counting import naming
+from confmat.counting.files.delimited import Delimited
+from confmat.counting.files.records import Record
+from confmat.errors import ConfmatError, listing, shown
+from confmat.labels.spelling import are_numbers, is_no_number, is_word, tidy, typed
+from confmat.messages import option
 
 _TOTALS = re.compile(r"(grand |sub-?|row |column )?(totals?|sum|summe|gesamt)\b.{0,25}", re.IGNORECASE)
 _SUMMARIES = frozenset({"count", "average", "mean"})  # these may be classes, so they tell only outside the labels
 _UNITS = re.compile(r"[(\[<].*[)\]>]|units?|text|string|str|class|label|category|[-=:]+|\w+ ?/ ?\w+", re.IGNORECASE)
-_TAIL = 1 << 16
 
-Seen = dict[str, dict[object, int]]  # for each column of labels, the rows that hold each raw value
+Seen: TypeAlias = Mapping[Any, int]  # for a column of labels, the rows that hold each raw value
 
 
-def check_edges(part: Delimited, seen: Seen, files: int) -> None:
-    rows_counted = sum(next(iter(seen.values())).values())
+def check_header(part: Delimited, own: Mapping[int, Seen], scored: Sequence[int], every: Sequence[Seen]) -> None:
+    """`own` has the file's columns of labels by place, and `every` has those of all the files."""
+    labels = {str(label).strip() for column in every for label in column} - {""}
+    for line, cells in part.header.titles:
+        texts = [cells[place].strip() for place in own if len(cells) == len(part.names)]
+        if any(texts) and labels.issuperset(filter(None, texts)) and part.request.header is not True:
+            raise ConfmatError(
+                f"{part.at(line)}: this looks like a row of data, but it stands above the header.",
+                f"Move the header to the top or, if there is none, use {option('header', False)}.",
+                f"If it is a title, use {option('header', True)}.",
+            )
+    if part.header.line and part.request.header is None and _header_could_be_data(part, own, scored, labels):
+        raise ConfmatError(
+            f"{part.at(part.header.line)}: {listing(part.names)} could be the header or a row of data.",
+            f"If the file has no header, use {option('header', False)} and name the columns by number, from 1.",
+            f"If this is its one header, use {option('header', True)}.",
+        )
+
+
+def _header_could_be_data(part: Delimited, own: Mapping[int, Seen], scored: Sequence[int], labels: set[str]) -> bool:
+    names, score_names = ([part.names[place] for place in places] for places in (own, scored))
+    if any(map(is_word, score_names)):
+        return False  # a word above numbers is a name
+    if not names:
+        return any(type(typed(name)) is float for name in score_names)
+    like_labels = [name in labels or (not is_word(name) and are_numbers(labels)) for name in names]
+    repeats = part.left_out["repeats"]
+    if any(naming.is_usual(name) or naming.plain(name).endswith("id") for name in part.names if name not in labels):
+        return any(like_labels) and repeats > 0
+    # Where few labels occur only once, a name that is no label is unlikely to be one more of them.
+    rows = sum(next(iter(own.values())).values())
+    once = sum(count == 1 for column in own.values() for count in column.values())
+    new_label_is_likely = 20 * (once + 1) > rows
+    if any(map(naming.is_usual, names)):
+        return all(like_labels) and (len(names) > 1 or repeats > 0)
+    return all(like_labels) or (any(like_labels) and (new_label_is_likely or repeats > 0)) or 2 * repeats > rows
+
+
+def check_edges(
+    part: Delimited, own: Mapping[int, Seen], every: Sequence[Seen], ignored: Sequence[Any], files: int
+) -> None:
+    """Refuse a first or last row that is not data, if it would make a class."""
+    rows_counted = sum(next(iter(own.values())).values())
 
     def is_new(cell: str) -> bool:
         """Whether the cell would be a class that no other row has."""
-        counts = [column.get(cell, 0) for column in seen.values()]
-        return bool(cell.strip()) and 0 < max(counts) <= files and not is_no_number(cell.strip())
+        rows = max(column.get(cell, 0) for column in every)
+        return 0 < rows <= files and bool(cell.strip()) and not is_no_number(cell.strip()) and tidy(cell) not in ignored
 
-    # Where most labels occur once, one more such label says nothing.
-    labels = {label for column in seen.values() for label in column if isinstance(label, str)}
-    telling = rows_counted > 3 and 2 * sum(map(is_new, labels)) <= len(labels) + 1
+    def labels_in(cells: Sequence[str]) -> dict[int, str]:
+        return {place: cells[place] for place in own if place < len(cells)}
 
-    def labels_in(cells: Sequence[str]) -> dict[str, str]:
-        return {name: cell for name, cell in zip(part.names, cells) if name in seen}
-
-    def refuse(cells: Sequence[str], what: str, advice: str = "Remove the row") -> None:
-        name, cell = next((name, cell) for name, cell in labels_in(cells).items() if is_new(cell))
+    def refuse(record: Record, what: str, advice: str = "Remove the row") -> None:
+        cell = next(filter(is_new, labels_in(record[1]).values()))
         raise ConfmatError(
-            f"{part.place(name, cell)}: this looks like {what}, and {shown(cell.strip())} would become a class. "
-            f"{advice}, or list the classes with --labels."
+            f"{part.at(record[0])}: this looks like {what}, and {shown(cell.strip())} would become a class.",
+            f"{advice}, or list the classes with {option('labels')}.",
         )
 
-    for _, cells in part.header.sample[:1]:
-        first = labels_in(cells)
-        if telling and first and all(map(is_new, first.values())) and _is_units(first, seen):
-            refuse(cells, "a row of units")
-    last_rows, ends_whole = _last_rows(part)
-    for cells in last_rows:
-        if not any(map(is_new, labels_in(cells).values())):
+    suspects = [
+        record
+        for record in (*part.header.sample[:1], *part.last_rows)
+        if any(map(is_new, labels_in(record[1]).values()))
+    ]
+    if not suspects:
+        return
+    # Where most labels occur once, one more such label says nothing.
+    labels = {label for column in every for label in column if isinstance(label, str)}
+    telling = rows_counted > 3 and 2 * sum(map(is_new, labels)) <= len(labels) + 1
+    for record in part.header.sample[:1]:
+        first = labels_in(record[1])
+        if telling and first and all(map(is_new, first.values())) and _is_units(first, own):
+            refuse(record, "a header or a row of units" if part.is_numbered else "a row of units")
+    for record in part.last_rows:
+        cells = record[1]
+        if record not in suspects:
             continue
         filled = [cell.strip() for cell in cells if cell.strip()]
-        if _is_totals(cells, part, seen, is_new) or (rows_counted > 20 and _is_sums(labels_in(cells), seen)):
-            refuse(cells, "a row of totals")
+        if _is_totals(cells, part, own, is_new) or (rows_counted > 20 and _is_sums(labels_in(cells), own)):
+            refuse(record, "a row of totals")
         if len(cells) > 1 and filled == [cells[0].strip()] and re.search("[ :]", filled[0]) and telling:
-            refuse(cells, "a note below the table")
-    if last_rows and not ends_whole and is_new(cut := last_rows[-1][-1]) and is_word(cut) and telling:
-        column = seen.get(part.names[-1], {})
-        elsewhere = sum(cut in other for other in seen.values()) > 1
+            refuse(record, "a note below the table")
+    if part.last_rows and not part.ends_whole and is_new(cut := part.last_rows[-1][1][-1]) and is_word(cut) and telling:
+        column = own.get(len(part.names) - 1, {})
+        elsewhere = sum(cut in other for other in every) > 1
         if not elsewhere and any(str(value).startswith(cut) and value != cut for value in column):
-            refuse(last_rows[-1], "a row that was cut off", "Copy the file again, end its last line")
+            refuse(part.last_rows[-1], "a row that was cut off", "Copy the file again, end its last line")
 
 
-def _is_units(labels: dict[str, str], seen: Seen) -> bool:
-    def is_lone_word(name: str, cell: str) -> bool:
-        return [value for value in seen[name] if value and is_word(tidy(value)) and not is_no_number(value)] == [cell]
+def _is_units(labels: dict[int, str], own: Mapping[int, Seen]) -> bool:
+    """Whether each cell is the only one of its column that looks like a unit, or the only word among numbers."""
 
-    return all(_UNITS.fullmatch(cell.strip()) or is_lone_word(name, cell) for name, cell in labels.items())
+    def stands_out(place: int, cell: str) -> bool:
+        units = [value for value in own[place] if isinstance(value, str) and _UNITS.fullmatch(value.strip())]
+        words = [value for value in own[place] if is_word(tidy(value)) and not is_no_number(value)]
+        return [cell] in (units, words)
+
+    return all(stands_out(place, cell) for place, cell in labels.items())
 
 
-def _is_totals(cells: Sequence[str], part: Delimited, seen: Seen, is_new: Callable[[str], bool]) -> bool:
+def _is_totals(cells: Sequence[str], part: Delimited, own: Mapping[int, Seen], is_new: Callable[[str], bool]) -> bool:
     if any(is_new(cell) and _TOTALS.fullmatch(cell.strip()) for cell in cells):
         return True
-    first, name = cells[0].strip(), part.names[0]
+    first = cells[0].strip()
     named = bool(_TOTALS.fullmatch(first)) or first.lower() in _SUMMARIES
-    return named and name not in seen and part.sample(name).count(first) <= 1
+    return named and 0 not in own and sum(row[0].strip() == first for _, row in part.header.sample) <= 1
 
 
-def _is_sums(labels: dict[str, str], seen: Seen) -> bool:
-    for name, cell in labels.items():
-        numbers = {value: typed(tidy(value)) for value in seen[name] if value}
-        total = sum(number * seen[name][value] for value, number in numbers.items() if isinstance(number, int))
+def _is_sums(labels: dict[int, str], own: Mapping[int, Seen]) -> bool:
+    for place, cell in labels.items():
+        numbers = {value: typed(tidy(value)) for value in own[place]}
+        total = sum(number * own[place][value] for value, number in numbers.items() if isinstance(number, int))
         if not isinstance(numbers.get(cell), int) or total != 2 * numbers[cell] or total < 4:
             return False
     return True
-
-
-def _last_rows(part: Delimited) -> tuple[list[list[str]], bool]:
-    with part.original.path.open("rb") as file:
-        file.seek(max(0, file.seek(0, 2) - _TAIL))
-        text = file.read().decode(errors="replace")
-    rows = [cells for _, cells in records_of(text.splitlines(keepends=True)[-8:], part.header.separator)]
-    return [cells for cells in rows if not is_blank(cells)][-3:], text.endswith(("\n", "\r", '"'))

@@ -1,101 +1,103 @@
 """The rows behind the cells of a table that was counted from files."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
-import duckdb
+import numpy as np
 
+from confmat.arrays import Array
+from confmat.counting.columns import Column
+from confmat.counting.files.cells import take
 from confmat.counting.files.dataset import Dataset
-from confmat.counting.files.joining import UNMATCHED_TEXT
-from confmat.counting.files.parts import literal
+from confmat.counting.files.sides import Chunk, Slot
+from confmat.counting.options import Options
+from confmat.counting.settling import class_places
 from confmat.errors import ConfmatError
 from confmat.labels.classes import Classes
-from confmat.labels.spelling import is_no_number, tidy, typed
+from confmat.tables.table import Table
 
 _EXAMPLES, _EXAMPLE_LENGTH = 3, 300
 
 
-def _locator(classes: Classes) -> Callable[[str | None], int]:
-    """From a cell's text to its class, or to one past the last class if it is none."""
-    folded = {name.casefold(): place for place, name in enumerate(classes.names) if len(name) > 1}
+@dataclass(frozen=True)
+class Counted:
+    """How a dataset became a matrix: `table` is what was counted, and `classes` are the matrix's."""
 
-    def locate(raw: str | None) -> int:
-        text = tidy(raw or "")
-        if not isinstance(text, str):
-            return len(classes.labels)
-        for spelling in (text, typed(text), typed(tidy(text.replace(",", ".")))):
-            if spelling in classes.places:
-                return classes.places[spelling]
-        return len(classes.labels) if is_no_number(text) else folded.get(text.casefold(), len(classes.labels))
+    dataset: Dataset
+    options: Options
+    table: Table
+    classes: Classes
+    threshold: float | None
 
-    return locate
+    def chunks(self) -> Iterator[tuple[Chunk, Array, Array]]:
+        """Each chunk, with the actual and predicted class of each row.
 
-
-def _cell_sql(dataset: Dataset, classes: Classes, threshold: float | None) -> tuple[str, str]:
-    """The SQL for a row's actual and predicted label, as text."""
-    slots = {slot.role: slot.alias for side in dataset.sides for slot in side.slots}
-    if any(isinstance(dataset.names.get(role), list) for role in ("actual", "score")):
-        raise ConfmatError(
-            "Rows can be shown for one column of predictions or scores, not for a column for each class."
-        )
-    actual = f"{slots['actual']}::VARCHAR"
-    if threshold is None or classes.positive is None:
-        return actual, f"{slots['predicted']}::VARCHAR"
-    positive, negative = (literal(classes.names[place]) for place in (classes.positive, 1 - classes.positive))
-    score = f"CASE WHEN NOT isnan({slots['score']}) THEN {slots['score']} END"
-    return (
-        actual,
-        f"CASE WHEN {score} >= '{threshold!r}'::DOUBLE THEN {positive} WHEN {score} IS NOT NULL THEN {negative} END",
-    )
-
-
-def examples_by_cell(
-    dataset: Dataset, classes: Classes, column: str, threshold: float | None
-) -> dict[tuple[int, int], list[str]]:
-    """For each (actual, predicted) cell, a few values of `column`."""
-    owner = next((side for side in dataset.sides if side.has(column)), dataset.sides[0])
-    dataset.add(owner, "shown", column)
-    cell = ", ".join(_cell_sql(dataset, classes, threshold))
-    picked = f"min(left({owner.slots[-1].alias}::VARCHAR, {_EXAMPLE_LENGTH}), {_EXAMPLES})"
-    found, _ = dataset.run(lambda rows: rows.aggregate(f"{cell}, {picked}", cell).fetchall())
-    locate = _locator(classes)
-    cells: dict[tuple[int, int], list[str]] = {}
-    for actual, predicted, texts in found:
-        place = (locate(actual), locate(predicted))
-        cells[place] = sorted([*cells.get(place, []), *(texts or [])])[:_EXAMPLES]
-    return {place: texts for place, texts in cells.items() if place[0] < len(classes.labels)}
+        A skipped row's actual is -1, and no answer is one past the last class.
+        """
+        rows, size = self.dataset.counted, len(self.classes.labels)
+        if not isinstance(rows.columns["actual"], Column) or self.table.kind not in ("counts", "sweep"):
+            raise ConfmatError(
+                "Rows can be shown for one column of predictions or scores, not for tags or for a column for each class."
+            )
+        classes, places = class_places(rows, self.options, self.table)
+        scores = self.dataset.of_role("score")
+        for chunk in self.dataset.chunks():
+            found = {
+                role: np.array([known.get(value, -1) for value in column.values], np.intp)[column.codes]
+                for role, known in places.items()
+                for column in [chunk[self.dataset.of_role(role)[0]]]
+            }
+            actual = found["actual"]
+            if scores:
+                assert self.threshold is not None and self.classes.positive is not None
+                if len(scores) > 1 or chunk[scores[0]].ndim > 1:
+                    raise ConfmatError("Rows can be shown for one column of scores. Name the positive class's.")
+                score, sides = (
+                    chunk[scores[0]].astype(float),
+                    np.array([1 - self.classes.positive, self.classes.positive]),
+                )
+                predicted = sides[(score >= self.threshold).astype(int)]
+                actual = np.where((actual < 0) | np.isnan(score), -1, sides[(actual == classes.positive).astype(int)])
+            else:
+                predicted = np.where(found["predicted"] < 0, size, found["predicted"])
+            yield (
+                chunk,
+                np.where(predicted == size, -1, actual) if self.options.missing == "drop" else actual,
+                predicted,
+            )
 
 
-def rows_in_cell(
-    dataset: Dataset,
-    classes: Classes,
-    cell: tuple[int, int],
-    threshold: float | None,
-    emit: Callable[[list[Any]], object],
-) -> None:
-    """Pass the header to `emit`, and then each row of an (actual, predicted) cell."""
-    locate, labels = _locator(classes), _cell_sql(dataset, classes, threshold)
-    spellings, _ = dataset.run(lambda rows: rows.select(", ".join(labels)).distinct().fetchall())
-    tests = []
-    for side, (sql, wanted) in enumerate(zip(labels, cell)):
-        texts = {row[side] or "" for row in spellings if locate(row[side]) == wanted}
-        tests.append(f"coalesce({sql}, '') IN ({', '.join(map(literal, texts))})" if texts else "false")
-    shown: dict[str, str] = {}
-    for files in dataset.sides:
-        names = files.parts[0].names
+def examples_by_cell(counted: Counted, column: str) -> dict[tuple[int, int], list[str]]:
+    """For each (actual, predicted) cell, its first few values of `column`."""
+    sides = counted.dataset.sides
+    slot = next((side for side in sides if side.parts[0].has(column)), sides[0]).add("shown", column)[0]
+    found: dict[tuple[int, int], list[str]] = {}
+    for chunk, actual, predicted in counted.chunks():
+        keys = actual * (len(counted.classes.labels) + 1) + predicted
+        order = keys.argsort(kind="stable")
+        rank = np.arange(len(keys)) - keys[order].searchsorted(keys[order])
+        rows = order[(rank < _EXAMPLES) & (actual[order] >= 0)]
+        for cell, text in zip(
+            zip(actual[rows].tolist(), predicted[rows].tolist()), take(chunk[slot], rows).to_pylist()
+        ):
+            if text and len(texts := found.setdefault(cell, [])) < _EXAMPLES:
+                texts.append(text[:_EXAMPLE_LENGTH])
+    return found
+
+
+def rows_in_cell(counted: Counted, cell: tuple[int, int]) -> Iterator[Any]:
+    """The header, and then each row of an (actual, predicted) cell."""
+    shown: dict[str, Slot] = {}
+    for side in counted.dataset.sides:
+        names = side.parts[0].all_names
         for name in names:
-            if names.count(name) == 1 and name not in shown and all(name in part.names for part in files.parts):
-                dataset.add(files, "shown", name)
-                shown[name] = files.slots[-1].alias
-
-    def stream(rows: duckdb.DuckDBPyRelation) -> None:
-        query = rows.filter(" AND ".join(tests)).select(", ".join(shown.values())).sql_query()
-        chosen = dataset.connection.execute(query)
-        batch = chosen.fetchmany(4096)
-        emit(list(shown))
-        while batch:
-            for row in batch:
-                emit([None if value == UNMATCHED_TEXT else value for value in row])
-            batch = chosen.fetchmany(4096)
-
-    dataset.run(stream)
+            # A name that two files share is one column, but a number is not.
+            title = f"{name} ({side.short_title})" if name in shown and side.parts[0].is_numbered else name
+            if title not in shown and names.count(name) == 1 and all(name in part.all_names for part in side.parts):
+                shown[title] = side.add("shown", name)[0]
+    for number, (chunk, actual, predicted) in enumerate(counted.chunks()):
+        if not number:
+            yield list(shown)
+        rows = ((actual == cell[0]) & (predicted == cell[1])).nonzero()[0]
+        yield from zip(*(take(chunk[slot], rows).to_pylist() for slot in shown.values()))

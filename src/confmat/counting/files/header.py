@@ -1,70 +1,95 @@
-"""Finding the separator and the header row, from the names of the columns that are wanted."""
+"""Finding the header of delimited text, from the names of the columns that are wanted."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from confmat.counting import naming
-from confmat.counting.files.records import Record, is_blank, records_of, trimmed
+from confmat.counting.files.parts import Request
+from confmat.counting.files.records import (
+    ONE_COLUMN,
+    Record,
+    commonest_width,
+    declares_separator,
+    find_separator,
+    is_blank,
+    records_of,
+    trimmed,
+)
 
-SEPARATORS = ",;\t| "
 _HEADER_WITHIN = 60
 
 
 @dataclass(frozen=True)
 class Header:
     separator: str
-    skip: int  # the records up to and including the header
     names: list[str]
+    line: int | None  # None where there is no header, and the names are numbers
+    first_line: int  # of the data
+    titles: list[Record]  # all that stands above
     sample: list[Record]  # the first rows of data
 
 
-def separators_for(lines: Sequence[str]) -> str:
-    """The one that a spreadsheet's `sep=` line declares, else all that occur."""
-    if declared := re.match(r'"?sep=(\\t|.)', lines[0], re.IGNORECASE):
-        return declared[1].replace("\\t", "\t")
-    text = "".join(lines[: 2 * _HEADER_WITHIN])
-    return "".join(mark for mark in SEPARATORS if mark == "," or mark in text)
+def find_header(lines: Sequence[str], request: Request) -> Header:
+    found = _with_header(lines, request)
+    if request.header is not False:
+        return found
+    # Of two joined files, one may have a header all the same. Its names are wanted ones, and are not its labels.
+    values = {cell.strip() for _, cells in found.sample for cell in cells}
+    names = [name for name in found.names if name not in values]
+    if _hits([*request.columns, "id"], names) and all(is_blank(cells) for _, cells in found.titles):
+        return found
+    return _without_header(lines, request)
 
 
-def find_header(lines: Sequence[str], wanted: Sequence[Any]) -> Header:
+def _with_header(lines: Sequence[str], request: Request) -> Header:
     """The row with the most wanted names. Among equals, the first full row that is as wide as the data."""
-    best: tuple[tuple[Any, ...], str, int] = ((-1,), ",", 0)
-    for separator in separators_for(lines):
-        records = [cells for _, cells in records_of(lines[: 2 * _HEADER_WITHIN], separator)]
-        widths = Counter(len(cells) for cells in records if not is_blank(cells))
-        filled = max((len(trimmed(cells)) for cells in records[-5:]), default=0)
-        for place, cells in enumerate(records[:_HEADER_WITHIN]):
-            names = [name for name in trimmed(cells) if name]
-            if not names or names[0].lower().startswith("sep="):
-                continue
-            hits = _hits(wanted, names)
-            full = len(names) >= max(filled - 1, min(filled, 2))
-            fitting = widths[len(cells)] / widths.total()
-            rank = (hits, separator != " ", full, len(cells) > 1 and fitting > 0.5, round(fitting, 1), -place)
-            best = max(best, (rank, separator, place), key=lambda choice: choice[0])
-    _, separator, place = best
-    found = list(records_of(lines, separator))
-    names = trimmed(found[place][1]) if found else []
-    sample = [record for record in found[place + 1 :] if not is_blank(record[1])]
-    if _has_row_names(len(names), [trimmed(cells) for _, cells in sample[:20]]):
+
+    def ranks(rows: Sequence[list[str]]) -> list[tuple[int, bool, bool]]:
+        width, filled = commonest_width(rows), max((len(trimmed(cells)) for cells in rows[-5:]), default=0)
+        named = [list(filter(None, trimmed(cells))) for cells in rows[:_HEADER_WITHIN]]
+        return [
+            (_hits(request.columns, names), len(names) >= max(filled - 1, min(filled, 2)), len(cells) == width)
+            for cells, names in zip(rows, named)
+        ]
+
+    def evidence(rows: list[list[str]]) -> tuple[int, bool]:
+        hits, _, fits = max(ranks(rows), default=(0, False, False))
+        return hits, fits and hits > 0
+
+    separator = find_separator(lines, evidence, request.quotes, request.separators)
+    records = list(records_of(lines, separator, request.quotes))
+    filled = [record for record in records[declares_separator(lines[0]) :] if not is_blank(record[1])] or [(1, [""])]
+    ranked = ranks([cells for _, cells in filled])
+    place = ranked.index(max(ranked))
+    (line, cells), sample = filled[place], filled[place + 1 :]
+    names = [name.strip() for name in cells]
+    if _has_row_names(len(trimmed(names)), [trimmed(cells) for _, cells in sample[:20]]):
         names = ["", *names]
-    elif found and any(len(trimmed(cells)) > len(names) for _, cells in sample):
-        names = [name.strip() for name in found[place][1]]  # a last column with no name
-    return Header(separator, place + 1, names, sample)
+    first_line = next((start for start, _ in records if start > line), len(lines) + 1)
+    return Header(separator, names, line, first_line, [record for record in records if record[0] < line], sample)
+
+
+def _without_header(lines: Sequence[str], request: Request) -> Header:
+    if request.one_column_will_do:  # then a space, or a comma in only some lines, is part of a label
+        among = request.separators.replace(" ", "")
+        separator = find_separator(lines, lambda rows: len(set(map(len, rows))) == 1, request.quotes, among)
+    else:
+        separator = find_separator(lines, lambda rows: 0, request.quotes, request.separators)
+    records, skip = list(records_of(lines, separator, request.quotes)), int(declares_separator(lines[0]))
+    sample = [record for record in records[skip:] if not is_blank(record[1])]
+    width = 1 if separator == ONE_COLUMN else commonest_width([cells for _, cells in sample])
+    filled = max((len(trimmed(cells)) for _, cells in sample), default=1)
+    names = [str(place + 1) if place < filled else "" for place in range(max(width, 1))]
+    return Header(separator, names, None, 1 + skip, records[:skip], sample)
 
 
 def _hits(wanted: Sequence[Any], names: list[str]) -> int:
-    spellings = set(map(naming.plain, names))
-    if "true" in spellings and not naming.matches(naming.Usual("predicted"), names):
-        spellings.discard("true")  # far more often a value than a column's name
-    usual = [name for name in wanted if isinstance(name, naming.Usual)]
-    given = [name for name in wanted if isinstance(name, str)]
-    return sum(not spellings.isdisjoint(map(naming.plain, name.names)) for name in usual) + sum(
-        naming.plain(name) in spellings or bool(naming.matching_pattern(name, names)) for name in given
-    )
+    """A number is no sign of a header, and `true` is far more often a value than a name."""
+    words = [name for name in names if not name.lstrip("-").replace(".", "").isdigit()]
+    if not naming.matches(naming.Usual("predicted"), words):
+        words = [name for name in words if name.lower() != "true"]
+    return sum(naming.has(name, words) for name in wanted) if words else 0
 
 
 def _has_row_names(width: int, rows: list[list[str]]) -> bool:

@@ -1,44 +1,130 @@
-"""The SQL that reads a number as people write it: 0.5, 0,5, 1,234.50, 1.234,50, 73% or $12."""
+"""Numbers as people write them: 0.5, 0,5, 1,234.50, 1.234,50, 73% or $12."""
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import Any
 
-from confmat.counting.files.parts import literal
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from confmat.arrays import Array
+from confmat.counting import tag_text
+from confmat.counting.columns import number_array
+from confmat.counting.files.cells import as_coded, as_numpy, as_text, matching, take
+from confmat.errors import ConfmatError
+from confmat.labels.identity import Label
 from confmat.labels.spelling import NO_NUMBER
 
-_DECORATION = "[ \xa0\u202f'$€£¥%]"
-_POINT = r"[+-]?(\d*\.?\d+|\d+\.|[1-9]\d{0,2}(,\d{3})+(\.\d*)?)([eE][+-]?\d+)?"
-_COMMA = r"[+-]?(\d*,?\d+|\d+,|[1-9]\d{0,2}(\.\d{3})+(,\d*)?)([eE][+-]?\d+)?"
-AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[,.]\d{3}")
-
-
-def decimal_mark(sample: Sequence[str], separator: str) -> str | None:
-    """The mark that a column's first cells use, judged by those that can be read only one way."""
-    bare = [re.sub(_DECORATION, "", text) for text in sample]
-    readings = {(bool(re.fullmatch(_POINT, text)), bool(re.fullmatch(_COMMA, text))) for text in bare}
-    marks = {"." if point else "," for point, comma in readings if point != comma}
-    if len(marks) == 1:
-        return marks.pop()
-    # With no other clue, 1.234 is what programs write, except where semicolons suggest a decimal comma.
-    return "?" if separator == ";" else None
-
-
-def number_sql(column: str, mark: str | None, fault: str) -> str:
-    """`fault` is the SQL to evaluate for a cell that is no number, or could be either of two."""
-    bare = f"regexp_replace(replace({column}, '−', '-'), {literal(_DECORATION)}, '', 'g')"
-    point, comma = (f"regexp_full_match({bare}, {literal(pattern)})" for pattern in (_POINT, _COMMA))
-    as_point = f"WHEN {point} THEN replace({bare}, ',', '')::DOUBLE"
-    as_comma = f"WHEN {comma} THEN replace(replace({bare}, '.', ''), ',', '.')::DOUBLE"
-    doubtful = f"WHEN regexp_full_match({bare}, {literal(AMBIGUOUS.pattern)}) THEN {fault}"
-    readings = {".": [as_point, as_comma], ",": [as_comma, as_point]}.get(mark or "", [doubtful, as_point, as_comma])
-    absent = ", ".join(map(literal, ["", *sorted(NO_NUMBER), "none"]))
-    careful = (
-        f"CASE WHEN {column} IS NULL OR lower({bare}) IN ({absent}) THEN NULL {' '.join(readings)} ELSE {fault} END"
-        f" / CASE WHEN contains({column}, '%') THEN 100 ELSE 1 END"
+_BARE = str.maketrans("−", "-", " \t\xa0\u202f'$€£¥%")
+_SPELLINGS = {
+    mark: re.compile(
+        rf"[+-]?(\d*[{mark}]?\d+|\d+[{mark}]|[1-9]\d{{0,2}}([{other}]\d{{3}})+([{mark}]\d*)?)([eE][+-]?\d+)?"
     )
-    quick = f"try_cast({column} AS DOUBLE)"
-    if mark == ",":
-        quick = f"CASE WHEN NOT contains({column}, '.') THEN try_cast(replace({column}, ',', '.') AS DOUBLE) END"
-    elif mark == "?":
-        quick = f"CASE WHEN NOT contains({column}, '.') THEN {quick} END"
-    return f"coalesce({quick}, {careful})"
+    for mark, other in (".,", ",.")
+}
+_WORDS = {"true": 1, "false": 0, "inf": math.inf, "-inf": -math.inf} | dict.fromkeys(["", "none", *NO_NUMBER], math.nan)
+_LONGEST = 400
+
+
+def read_number(text: str, mark: str | None) -> int | float | None:
+    """None if the text is no number, or could be either of two and the decimal `mark` is not known."""
+    readings = _readings(text)
+    if len(set(readings.values())) > 1:
+        return readings.get(mark or "")
+    return next(iter(readings.values()), None)
+
+
+def _readings(text: str) -> dict[str, int | float]:
+    """The number that the text is, under each decimal mark that it fits."""
+    bare, readings = text.translate(_BARE), {}
+    for mark, other in (".,", ",.") if len(bare) < _LONGEST else ():
+        if _SPELLINGS[mark].fullmatch(bare):
+            plain = bare.replace(other, "").replace(mark, ".")
+            number = int(plain) if plain.lstrip("+-").isdecimal() else float(plain)
+            readings[mark] = float(plain) / 100 if "%" in text else number
+    return readings
+
+
+def is_ambiguous(text: str) -> bool:
+    return len(set(_readings(text).values())) > 1
+
+
+def decimal_mark(texts: Iterable[str]) -> str | None:
+    """The mark that these cells use, judged by those that can be read only one way."""
+    marks = {mark for text in set(texts) if len(readings := _readings(text)) == 1 for mark in readings}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def as_numbers(column: Any, mark: Callable[[], str | None], points: bool, whole: bool) -> tuple[Array, Array]:
+    """A batch's column as numbers, with NaN for what is missing; and which rows hold something else.
+
+    `points` says that 1.234 has three decimals unless `mark` says otherwise. `whole` keeps integers exact.
+    """
+    none_bad = np.zeros(len(column), bool)
+    if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
+        return column, none_bad
+    if not isinstance(column, pa.Array):
+        kinds = set(map(type, column))
+        if str not in kinds and not isinstance(column, np.ndarray):
+            return _of_objects(column), none_bad
+        column = as_text(column)
+    if pa.types.is_nested(column.type):
+        return _of_objects(column.to_pylist()), none_bad
+    is_text = not (pa.types.is_primitive(column.type) and not pa.types.is_temporal(column.type))
+    column = as_text(column) if is_text and column.type != pa.string() else column
+    with suppress(pa.ArrowInvalid):
+        if whole and not column.null_count:
+            return as_numpy(column.cast(pa.int64())), none_bad
+    with suppress(pa.ArrowInvalid):
+        if not is_text or points:
+            return as_numpy(column.cast(pa.float64(), safe=False), np.nan), none_bad
+    return _of_text(column, mark(), points)
+
+
+def _of_objects(items: list[Any]) -> Array:
+    with suppress(ValueError, TypeError):
+        return number_array(np.array(items), "score")
+    return number_array(np.fromiter(items, object, len(items)), "score")
+
+
+def _of_text(column: Any, mark: str | None, points: bool) -> tuple[Array, Array]:
+    """Arrow converts the cells that are plain numbers, and each distinct other one is read once."""
+    if tag_text.is_list(pc.max(column).as_py() or ""):
+        lists = [list(tag_text.tags_in(text, None)) if text else None for text in column.to_pylist()]
+        return _of_objects(lists), np.zeros(len(column), bool)
+    fraction = f"([{mark}][0-9]+)?" if mark else ""
+    plain = matching(column, f"^-?[0-9]+{fraction}([eE][+-]?[0-9]+)?$")
+    numbers, bad = np.empty(len(column)), np.zeros(len(column), bool)
+    if plain.any():
+        numbers[plain] = as_numpy(pc.replace_substring(take(column, plain.nonzero()[0]), ",", ".").cast(pa.float64()))
+    if not plain.all():
+        rest = as_coded(take(column, (~plain).nonzero()[0]), "score")
+        texts = [text if isinstance(text, str) else "" for text in rest.values]
+        read = [
+            _WORDS.get(text.strip().lower(), read_number(text, mark or ("." if points and "." in text else None)))
+            for text in texts
+        ]
+        numbers[~plain] = np.array(read, float)[rest.codes]
+        bad[~plain] = np.array([number is None for number in read])[rest.codes]
+    return numbers, bad
+
+
+def mark_of_column(column: Any) -> str | None:
+    return decimal_mark(filter(None, as_text(column).to_pylist()))
+
+
+def with_decimal_point(label: Label) -> Label:
+    """A label such as 0,50 as 0.50."""
+    is_number = isinstance(label, str) and "." not in label and read_number(label, ",") is not None
+    return label.replace(",", ".") if is_number else label
+
+
+def widened(scores: Sequence[Array]) -> list[Array]:
+    """Batches of a column of lists, all of one width. One in which every list is missing has no width of its own."""
+    widest = max(scores, key=lambda batch: batch.shape[1:]).shape[1:]
+    if any(batch.shape[1:] != widest and not np.isnan(batch).all() for batch in scores):
+        raise ConfmatError("The lists of scores differ in length. Each needs one number for each class.")
+    return [batch if batch.shape[1:] == widest else np.full((len(batch), *widest), np.nan) for batch in scores]

@@ -1,118 +1,158 @@
-"""From a path or standard input to a plain file on disk, in UTF-8 if it is text."""
+"""From a path or standard input to a stream of bytes, unpacked and in UTF-8. Nothing is left on disk."""
 
 import codecs
-import glob
-import gzip
 import os
 import shutil
 import sys
 import tempfile
 import weakref
-import zlib
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
+
+import pyarrow as pa
 
 from confmat.errors import ConfmatError, shown
+from confmat.messages import option
 
-_SIGNATURES = {b"PAR1": "parquet", b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}
-_JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
-
-
-class Scratch:
-    """A private folder for working copies. It goes when this object does."""
-
-    @cached_property
-    def _folder(self) -> str:
-        folder = tempfile.mkdtemp(prefix="confmat-")
-        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
-        return folder
-
-    def new_path(self) -> Path:
-        return Path(self._folder, os.urandom(6).hex())
+_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh91AY&SY": "bz2", b"\x28\xb5\x2f\xfd": "zstd"}
+_FORMATS = {b"PAR1": "parquet", b"\x93NUMPY": "npy", b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}
+MOST_UNPACKED = 1 << 30  # bytes, of a file that cannot be streamed
 
 
-@dataclass(frozen=True)
-class Opened:
-    title: str  # what messages call it
-    path: Path
-    format: str  # parquet, workbook, json or delimited
+class Source:
+    """One file, which can be read many times over. `content` stands in for a file on disk."""
 
+    def __init__(self, name: str, encoding: str | None = None, content: bytes | None = None) -> None:
+        self.name, self.title = name, "standard input" if name == "-" else name
+        self.share_read = 0.0
+        self._content, self._encoding, self._compression, self._copy = content, None, None, None
+        if content is None and (name == "-" or not os.path.isfile(name)):
+            self._copy = self._copied()
+        with self._opened() as (raw, _):
+            self.size, start = raw.size(), raw.read(16)
+        self._compression = next((kind for mark, kind in _COMPRESSIONS.items() if start.startswith(mark)), None)
+        start = self._start()
+        self.format = next((kind for mark, kind in _FORMATS.items() if start.startswith(mark)), "")
+        if not self.format:
+            self._encoding = encoding and _known(encoding)
+            self.format = self._text_format((self._start() if encoding else start).removeprefix(codecs.BOM_UTF8))
 
-def expand(paths: Any) -> list[str]:
-    """Each path as it is, if it exists; else what it matches. A folder stands for its Parquet files."""
-    found = []
-    for given in map(os.fspath, paths if isinstance(paths, list | tuple) else [paths]):
-        path = os.path.expanduser(given)
-        if os.path.isdir(path):
-            matched = sorted(glob.glob(os.path.join(glob.escape(path), "*.parquet")))
-        else:
-            matched = [path] if path == "-" or os.path.exists(path) else sorted(glob.glob(path))
-        if not matched:
+    def _copied(self) -> Any:
+        """A pipe can be read only once. Its copy has no name, so it goes with the process however that ends."""
+        try:
+            copy = tempfile.TemporaryFile()  # noqa: SIM115
+            weakref.finalize(self, copy.close)
+            if self.name == "-":
+                shutil.copyfileobj(sys.stdin.buffer, copy)
+            else:
+                with open(self.name, "rb") as pipe:
+                    shutil.copyfileobj(pipe, copy)
+        except OSError as error:
+            raise ConfmatError(f"Cannot read {self.title}: {error.strerror}.") from None
+        return copy
+
+    def _start(self) -> bytes:
+        with self._opened() as (_, stream):
+            return stream.read(1 << 12)
+
+    def _text_format(self, start: bytes) -> str:
+        if not start.strip() and len(start) < 1 << 11:
+            raise ConfmatError(f"{self.title} is empty. It needs at least one row.")
+        looks_json = b"".join(start[:200].split()).startswith((b'{"', b'[{"'))
+        return "json" if looks_json or self.ending in (".json", ".jsonl", ".ndjson") else "delimited"
+
+    @property
+    def ending(self) -> str:
+        path = Path(self.name.lower())
+        return Path(path.stem).suffix if path.suffix in (".gz", ".bz2", ".zst") else path.suffix
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its name leads to its bytes as they are."""
+        return self._content is None and not self._copy and not self._compression
+
+    @property
+    def partition(self) -> dict[str, str | None]:
+        """The columns that folders such as `site=north` give."""
+        pairs = (map(unquote, folder.split("=", 1)) for folder in Path(self.name).parent.parts if "=" in folder)
+        return {key: None if value == "__HIVE_DEFAULT_PARTITION__" else value for key, value in pairs}
+
+    @contextmanager
+    def _opened(self) -> Iterator[tuple[Any, Any]]:
+        """The file as it is stored, and the stream of what it holds."""
+        try:
+            if self._copy:
+                self._copy.flush()
+                raw = pa.PythonFile(open(self._copy.fileno(), "rb", buffering=0, closefd=False), "r")  # noqa: SIM115
+                raw.seek(0)
+            else:
+                raw = pa.OSFile(self.name) if self._content is None else pa.BufferReader(self._content)
+            with raw:
+                stream = pa.CompressedInputStream(raw, self._compression) if self._compression else raw
+                yield raw, pa.transcoding_input_stream(stream, self._encoding or "utf-8", "utf-8")
+        except UnicodeError:
             raise ConfmatError(
-                f"{given} is a folder. Name the files in it." if os.path.isdir(path) else f"There is no file {given}."
+                f"{self.title} is not {self._encoding} text. Try another {option('encoding')}."
+            ) from None
+        except OSError as error:
+            if error.errno:
+                raise ConfmatError(f"Cannot read {self.title}: {os.strerror(error.errno)}.") from None
+            raise ConfmatError(f"{self.title} is cut off or damaged: it does not unpack. Copy it again.") from None
+
+    def blocks(self, size: int, last_end: Callable[[bytes], int], longest: int) -> Iterator[bytes]:
+        """The text in blocks of about `size` bytes, cut where `last_end` says that a record ends.
+
+        What has no end within `longest` bytes comes as a block of its own, for the reader to refuse.
+        """
+        with self._opened() as (raw, stream):
+            text = stream.read(size).removeprefix(codecs.BOM_UTF8)
+            while more := stream.read(max(size, len(text) // 2)):
+                self.share_read = raw.tell() / self.size
+                if cut := last_end(text) or (len(text) if len(text) > longest else 0):
+                    yield text[:cut]
+                text = text[cut:] + more
+        self.share_read = 1.0
+        yield text
+
+    def whole(self, most: int = MOST_UNPACKED) -> bytes:
+        text = next(self.blocks(1 << 20, lambda _: 0, most))
+        if len(text) > most:
+            raise ConfmatError(
+                f"{self.title} holds more than {most >> 20:,} MB, the limit for a file that is read whole."
             )
-        found += matched
-    return found
+        return text
 
 
-def open_file(name: str, encoding: str | None, scratch: Scratch) -> Opened:
-    title = "standard input" if name == "-" else name
+def _known(encoding: str) -> str:
     try:
-        path = Path(name).absolute()
-        if name == "-":
-            path = _copied(sys.stdin.buffer, scratch)
-        elif not path.is_file():  # a pipe can be read only once
-            with path.open("rb") as pipe:
-                path = _copied(pipe, scratch)
-        if _start(path).startswith(b"\x1f\x8b"):
-            with gzip.open(path) as packed:
-                path = _copied(packed, scratch)
-        if binary := _SIGNATURES.get(_start(path)[:4]):
-            return Opened(title, path, binary)
-        if encoding:
-            path = _as_utf8(path, encoding, title, scratch)
-        start = _start(path).removeprefix(codecs.BOM_UTF8).lstrip()
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise ConfmatError(f"{title} is cut off or damaged: it does not unpack. Copy it again.") from None
-    except OSError as error:
-        raise ConfmatError(f"Cannot read {title}: {error.strerror}.") from None
-    if not start:
-        raise ConfmatError(f"{title} is empty. It needs a header and at least one row.")
-    named_json = Path(name.lower().removesuffix(".gz")).suffix in _JSON_SUFFIXES
-    looks_json = b"".join(start[:200].split()).startswith((b'{"', b'[{"'))
-    if (named_json or looks_json) and _start(path).startswith(codecs.BOM_UTF8):
-        path = _as_utf8(path, "utf-8-sig", title, scratch)
-    return Opened(title, path, "json" if named_json or looks_json else "delimited")
+        "".encode(encoding)
+    except (LookupError, ValueError):
+        raise ConfmatError(f"The encoding {shown(encoding)} is not known. Try cp1252 or utf-16.") from None
+    return encoding
 
 
-def _start(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(1 << 16)
+def last_line_end(text: bytes) -> int:
+    """A carriage return at the very end may be half of a line end, so it waits."""
+    return max(text.rfind(b"\n"), text.rfind(b"\r", 0, -1)) + 1
 
 
-def _copied(source: Any, scratch: Scratch) -> Path:
-    path = scratch.new_path()
-    with path.open("wb") as copy:
-        shutil.copyfileobj(source, copy, 1 << 20)
-    return path
+def count_lines(text: bytes) -> int:
+    return text.count(b"\n") + (text.count(b"\r") - text.count(b"\r\n") if b"\r" in text else 0)
 
 
-def _as_utf8(path: Path, encoding: str, title: str, scratch: Scratch) -> Path:
-    target = scratch.new_path()
+def check_utf8(text: bytes, title: str, first_line: Callable[[], int] = lambda: 1) -> None:
+    """A zero byte is the mark of UTF-16."""
+    fault = text.find(b"\0")
     try:
-        with path.open(encoding=encoding, newline="") as text, target.open("w", encoding="utf-8", newline="") as copy:
-            shutil.copyfileobj(text, copy)
-    except LookupError:
-        raise ConfmatError(f"--encoding {shown(encoding)} is not known. Try cp1252 or utf-16.") from None
-    except UnicodeError:
-        raise ConfmatError(f"{title} is not {encoding} text. Try another --encoding.") from None
-    return target
-
-
-def not_utf8(title: str, line: int) -> ConfmatError:
-    return ConfmatError(
-        f"{title}, line {line}: this is not UTF-8 text. Name its encoding, as in --encoding cp1252 or "
-        "--encoding utf-16 (encoding= in Python)."
-    )
+        if not text.isascii():
+            text.decode()
+    except UnicodeDecodeError as error:
+        fault = error.start
+    if fault >= 0:
+        raise ConfmatError(
+            f"{title}, line {first_line() + count_lines(text[:fault])}: this is not UTF-8 text.",
+            f"Name its encoding, as in {option('encoding', 'cp1252')} or {option('encoding', 'utf-16')}.",
+        )

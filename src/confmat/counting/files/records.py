@@ -1,69 +1,74 @@
-"""Delimited text record by record, with line numbers: for finding headers, naming faults and small files."""
+"""A few lines of delimited text as cells: enough to find the separator and the header, or to hold a small table."""
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
-from typing import TypeAlias
-
-from confmat.counting.files.opening import Opened, not_utf8
-from confmat.errors import ConfmatError
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeAlias
 
 Record: TypeAlias = tuple[int, list[str]]  # the line that it starts on, and its cells
 LONGEST_LINE = 4_000_000
-_END = "\ue000"
-_UNDECODED = re.compile("[\udc80-\udcff\x00]")
+SAMPLE_LINES = 120
+ONE_COLUMN = "\0"  # as a separator; no text that we read holds it
+SEPARATORS = "\t;,| " + ONE_COLUMN  # where several fit, the first: cells hold commas more often than tabs
+
+_DECLARED = re.compile(r'"?sep=(\\t|[ -~\t])', re.IGNORECASE)
+_ESCAPED_QUOTE = re.compile(rb'\\"[^,;\t|\r\n]')
+_DOUBLED_QUOTE = re.compile(rb'""[^,;\t|\r\n]|[^\\,;\t|\r\n]""')
 
 
-def lines_of(file: Opened) -> Iterator[str]:
-    with file.path.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as text:
-        for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
-            if len(line) > LONGEST_LINE:
-                raise ConfmatError(
-                    f"{file.title}, line {number}: longer than the limit of {LONGEST_LINE:,} characters."
-                )
-            if (not line.isascii() or "\x00" in line) and _UNDECODED.search(line):
-                raise not_utf8(file.title, number)
-            yield line
+def with_doubled_quotes(text: bytes) -> bytes:
+    r"""Spark writes a quote inside a cell as \", where all others write "". A path such as "C:\" is neither."""
+    if b"\\" not in text or not _ESCAPED_QUOTE.search(text) or _DOUBLED_QUOTE.search(text):
+        return text
+    return re.sub(rb'\\([\\"])', lambda escape: b'""' if escape[1] == b'"' else b"\\", text)
 
 
-def records_of(lines: Iterable[str], separator: str, title: str | None = None) -> Iterator[Record]:
-    """Every record, blank ones too. With a `title`, a quote that swallows later rows is an error."""
-    csv.field_size_limit(max(csv.field_size_limit(), 2 * LONGEST_LINE))
-    held: list[str] = []
-
-    def feed() -> Iterator[str]:
-        for line in lines:
-            held.append(line)
-            yield line.strip() + "\n" if separator == " " else line
-        held.append(_END)
-        yield _END
-
-    number = 1
-    try:
-        for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True):
-            if held == [_END]:
-                return
-            if title and len(held) > 1:
-                tidied = (re.sub(r'" +(?=[,;\t|\r\n])', '"', line) for line in held)
-                list(csv.reader(tidied, delimiter=separator, skipinitialspace=True, strict=True))
-            yield number, cells
-            number += len(held)
-            held.clear()
-    except csv.Error:
-        if title:
-            raise ConfmatError(
-                f"{title}, line {number}: a quote opens here and is not closed. The file may be cut off; "
-                'a quote inside a cell is written "".'
-            ) from None
+def records_of(lines: Iterable[str], separator: str, quotes: bool | None = None) -> Iterator[Record]:
+    """Every record, blank ones too."""
+    csv.field_size_limit(max(csv.field_size_limit(), 8 * LONGEST_LINE))
+    lines = map(str.strip, lines) if separator == " " else lines
+    quoting = csv.QUOTE_NONE if quotes is False else csv.QUOTE_MINIMAL
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting)
+    line = 1
+    for cells in reader:
+        yield line, cells
+        line = reader.line_num + 1
 
 
-def is_blank(cells: list[str]) -> bool:
+def find_separator(
+    lines: Sequence[str],
+    evidence: Callable[[list[list[str]]], Any],
+    quotes: bool | None = None,
+    among: str = SEPARATORS,
+) -> str:
+    """The one that a spreadsheet's `sep=` line declares; else that whose rows give the most `evidence`."""
+    if declared := _DECLARED.match(lines[0]):
+        return declared[1].replace("\\t", "\t")
+
+    def fit(separator: str) -> tuple[Any, bool]:
+        rows = [cells for _, cells in records_of(lines[:SAMPLE_LINES], separator, quotes) if not is_blank(cells)]
+        return evidence(rows), separator == ONE_COLUMN or commonest_width(rows) > 1
+
+    text = "".join(lines[:SAMPLE_LINES]) + ONE_COLUMN
+    return max((separator for separator in among if separator in text), key=fit)
+
+
+def declares_separator(line: str) -> bool:
+    return bool(_DECLARED.match(line))
+
+
+def commonest_width(rows: Sequence[list[str]]) -> int:
+    return Counter(map(len, reversed(rows))).most_common(1)[0][0] if rows else 0
+
+
+def is_blank(cells: Sequence[str]) -> bool:
     return not "".join(cells).strip()
 
 
-def trimmed(cells: list[str]) -> list[str]:
+def trimmed(cells: Sequence[str]) -> list[str]:
     """The cells without spaces around them, and without the empty ones that a trailing separator makes."""
-    cells = [cell.strip() for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
+    kept = [cell.strip() for cell in cells]
+    while kept and not kept[-1]:
+        kept.pop()
+    return kept

@@ -1,124 +1,207 @@
-"""One or more files with the same columns, as one SQL query."""
+"""One or more files with the same columns, as a stream of chunks that hold labels and numbers."""
 
-from collections.abc import Mapping, Sequence
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import Any, TypeAlias
 
-import duckdb
+import numpy as np
+import pyarrow as pa
 
+from confmat.arrays import Array
 from confmat.counting import naming
-from confmat.counting.files.numbers import decimal_mark, number_sql
-from confmat.counting.files.parts import Delimited, Part, literal
+from confmat.counting.files import cells, numbers
+from confmat.counting.files.delimited import Delimited
+from confmat.counting.files.parts import Batch, Part
 from confmat.counting.rows import MASS_ROLES, SCORE_ROLES
-from confmat.errors import ConfmatError, listing, shown
-from confmat.labels.spelling import tidy, typed
+from confmat.errors import ConfmatError, listing, plural, shown
+from confmat.labels.identity import MISSING, Label, in_order
+from confmat.labels.spelling import is_no_number, match_key, tidy, typed
+from confmat.messages import option
+from confmat.tables.cells import Coded
+from confmat.tables.table import ANSWERS
 
-FAULT = "confmat: bad number"
+LABEL_ROLES = ("actual", "other_actual", *ANSWERS)
+_CODED_ROLES = (*LABEL_ROLES, "by", "where")
+# By slot: labels as `Coded`, numbers as NumPy arrays, and ids and text to show as Arrow arrays.
+Chunk: TypeAlias = dict[Any, Any]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Slot:
-    """One column of the query: the role that it serves, and its name in the first file."""
+    """One column: the role that it serves, its name in the first file, and its place in each file."""
 
-    alias: str
     role: str
     name: str
+    places: Sequence[int]
+
+    @property
+    def key(self) -> str:
+        return f"{self.role} {self.places[0]}"
 
 
 @dataclass
 class Side:
     parts: Sequence[Part]
+    tags: bool = False
     slots: list[Slot] = field(default_factory=list)
-    where: dict[str, Sequence[Any]] = field(default_factory=dict)
-    wanted: dict[str, Any] = field(default_factory=dict)  # by alias, for files that use another usual name
+    filters: dict[Slot, Sequence[Any]] = field(default_factory=dict)
+    orders: dict[Slot, list[Label]] = field(default_factory=dict)  # of the ordered categoricals met so far
+    tally: Counter[str] = field(default_factory=Counter)  # the last reading's rows: taken, filtered and blanks
 
     @property
     def title(self) -> str:
-        return self.parts[0].file.title
+        return self.parts[0].title
 
-    def has(self, wanted: Any) -> bool:
-        try:
-            naming.find("", wanted, self.parts[0].names, "")
-        except ConfmatError:
-            return isinstance(wanted, str | naming.Usual) and bool(naming.matches(wanted, self.parts[0].names))
-        return True
+    @property
+    def short_title(self) -> str:
+        """For notes, which go into reports that are sent on, and so leave out the folders."""
+        others = f" and {plural(len(self.parts) - 1, 'more file')}" if len(self.parts) > 1 else ""
+        return os.path.basename(self.title) + others
 
-    def name_in(self, part: Part, slot: Slot) -> str:
-        wanted = slot.name if naming.matches(slot.name, part.names) else self.wanted.get(slot.alias, slot.name)
-        return naming.find(slot.role, wanted, part.names, part.file.title)
+    def of_role(self, *roles: str) -> list[Slot]:
+        return [slot for slot in self.slots if slot.role in roles]
 
-    def no_rows(self, connection: duckdb.DuckDBPyConnection) -> ConfmatError:
-        """Why there are none, with the values that a filter might have meant."""
-        part, told = self.parts[0], []
-        for wanted in self.where:
-            name = naming.find("where", wanted, part.names, self.title)
-            found = connection.sql(
-                f"SELECT DISTINCT {part.column(name)} FROM {part.source([name])} ORDER BY 1 LIMIT 100"
+    def add(self, role: str, wanted: Any) -> list[Slot]:
+        """Make the side give the column or columns for a role. Each file must have the same ones."""
+        first = self.parts[0]
+        found = [first.places(role, wanted)]
+        names = [first.all_names[place] for place in found[0]]
+        for part in self.parts[1:]:
+            if naming.is_pattern(wanted) and len(part.places(role, wanted)) != len(names):
+                raise ConfmatError(f"{shown(wanted)} picks other columns in {part.title} than in {first.title}.")
+            by_name = naming.is_pattern(wanted) or (isinstance(wanted, naming.Usual) and part.has(names))
+            found.append(part.places(role, names if by_name else wanted))
+        slots = [Slot(role, name, places) for name, places in zip(names, zip(*found))]
+        self.slots += slots
+        return slots
+
+    @property
+    def counts_empty_rows(self) -> bool:
+        """A row of empty cells is a row of missing values, unless other columns show that it is only a gap."""
+        used = {slot.places[0] for slot in self.of_role(*LABEL_ROLES, *SCORE_ROLES, "by")}
+        return all(place in used for place, name in enumerate(self.parts[0].names) if name)
+
+    def chunks(self, keep_all: bool = False) -> Iterator[Chunk]:
+        """The rows that count. With `keep_all` it is all rows, and "passes" and "empty" say what they are."""
+        self.tally = Counter()
+        seen: dict[Slot, set[Label]] = {slot: set() for slot in self.filters}
+        for index, part in enumerate(self.parts):
+            places = {slot: slot.places[index] for slot in self.slots}
+            labels = {place for slot, place in places.items() if slot.role in _CODED_ROLES}
+            first_cells: dict[int, Any] = {}
+            for batch in part.batches(set(places.values()), labels):
+                if not len(batch.lines):
+                    continue
+                first_cells = first_cells or {place: column[:1000] for place, column in batch.columns.items()}
+                chunk = self._labels(part, batch, places)
+                empty = np.zeros(len(batch.lines), bool) if batch.empty is None else batch.empty
+                passes = np.ones(len(empty), bool)
+                for slot, values in self.filters.items():
+                    keys = {match_key(tidy(MISSING if value is None else value), None) for value in values}
+                    passes &= chunk[slot].where(lambda text, keys=keys: match_key(tidy(text), None) in keys)
+                    seen[slot].update(chunk[slot].used().values[: 10_000 - len(seen[slot])])
+                for slot, place in places.items():
+                    if slot.role in (*MASS_ROLES, *SCORE_ROLES):
+                        chunk[slot] = _numbers(part, batch, slot, place, first_cells[place], passes & ~empty)
+                    elif slot.role not in _CODED_ROLES:
+                        chunk[slot] = cells.as_text(batch.columns[place])
+                chunk |= {
+                    "line": batch.lines,
+                    "part": np.broadcast_to(index, empty.shape),
+                    "passes": passes,
+                    "empty": empty,
+                }
+                yield chunk if keep_all else self.kept(chunk, self.counts_empty_rows)
+        for slot, values in self.filters.items():
+            self._check_filter(slot, values, {tidy(text) for text in seen[slot]})
+
+    def kept(self, chunk: Chunk, with_empty_rows: bool) -> Chunk:
+        """The rows of a chunk that count. It tallies the others."""
+        blank = np.zeros_like(chunk["empty"]) if with_empty_rows else chunk["empty"]
+        keep = chunk["passes"] & ~blank
+        taken, blanks = int(np.count_nonzero(keep)), int(np.count_nonzero(blank))
+        self.tally.update(taken=taken, blanks=blanks, filtered=len(keep) - taken - blanks)
+        return chunk if taken == len(keep) else taking(chunk, keep.nonzero()[0])
+
+    def _labels(self, part: Part, batch: Batch, places: dict[Slot, int]) -> Chunk:
+        chunk: Chunk = {}
+        for slot, place in places.items():
+            if slot.role not in _CODED_ROLES:
+                continue
+            column, is_label = batch.columns[place], slot.role in LABEL_ROLES
+            chunk[slot] = coded = cells.as_coded(column, slot.role)
+            if isinstance(column, pa.DictionaryArray) and column.type.ordered:
+                self.orders.setdefault(slot, column.dictionary.to_pylist())
+            alike = [places[other] for other in self.of_role(*LABEL_ROLES)] if is_label else [place]
+            if not (self.tags and is_label) and _has_decimal_commas(part, alike):
+                chunk[slot] = coded.renamed(map(numbers.with_decimal_point, coded.values))
+        return chunk
+
+    def _check_filter(self, slot: Slot, values: Sequence[Any], texts: set[Label]) -> None:
+        """A value that no row has is a slip if no other has rows either, or if the column spells it otherwise."""
+        keys = {match_key(text, None) for text in texts}
+        absent = [text for text in map(tidy, values) if match_key(text, None) not in keys]
+        respelled = not set(map(typed, absent)).isdisjoint(map(typed, texts))
+        if texts and absent and (respelled or len(absent) == len(values)) and len(texts) < 10_000:
+            raise ConfmatError(
+                f"No row of {self.title} passes {option('where')} with {listing(absent)}.",
+                f"The column {shown(slot.name)} holds {listing(in_order(texts - {MISSING}), 10) or 'nothing'}.",
             )
-            told.append(
-                f"The column {shown(name)} holds {listing((value for (value,) in found.fetchall()), 10) or 'nothing'}."
-            )
-        problem = f"No row of {self.title} passes --where." if told else f"{self.title} has a header but no rows."
-        return ConfmatError(" ".join([problem, *told]))
 
-    def query(self, tags: bool, as_text: bool) -> str:
-        """The slots' columns, and `keep` for whether a row passes the filters."""
-        return " UNION ALL ".join(self._select(part, tags, as_text) for part in self.parts)
-
-    def _select(self, part: Part, tags: bool, as_text: bool) -> str:
-        names = {slot.alias: self.name_in(part, slot) for slot in self.slots}
-        filters = {naming.find("where", name, part.names, part.file.title): kept for name, kept in self.where.items()}
-        keep = " AND ".join(_holds(part.column(name), kept) for name, kept in filters.items()) or "true"
-        columns = [f"{keep} AS keep"]
-        for slot in self.slots:
-            name = names[slot.alias]
-            sql = part.column(name)
-            if slot.role in (*MASS_ROLES, *SCORE_ROLES):
-                sql = f"CASE WHEN {keep} THEN {_number(part, name, slot.role)} END"
-            elif tags and slot.role in ("actual", "predicted") and part.empty_is_null:
-                sql = f"coalesce({sql}, '')"
-            elif as_text or len(self.parts) > 1:
-                sql = f"{sql}::VARCHAR"
-            columns.append(f"{sql} AS {slot.alias}")
-        needed = list(dict.fromkeys([*names.values(), *filters]))
-        if isinstance(part, Delimited):
-            # With two columns of joined tags and no others, an empty row is a row with no tags.
-            part.keeps_blanks = tags and len(part.names) <= 2 and len(needed) == len(part.names)
-        return f"SELECT {', '.join(columns)} FROM {part.source(needed)}"
+    def at(self, chunk: Chunk, row: int) -> str:
+        return self.parts[chunk["part"][row]].at(chunk["line"][row])
 
 
-def _number(part: Part, name: str, role: str) -> str:
-    column, sample = part.column(name), part.sample(name)
-    fault = f"error(concat('{FAULT} {id(part)} {part.names.index(name)} {role}:', {column}::VARCHAR))"
-    separator = part.header.separator if isinstance(part, Delimited) else ""
-    number = column if sample is None else number_sql(column, decimal_mark(sample, separator), fault)
-    if role in SCORE_ROLES:
-        return f"{number}::DOUBLE"
-    floor = "" if role == "amount" else f" AND {number} >= 0"
-    return f"CASE WHEN isfinite({number}::DOUBLE){floor} THEN {number} ELSE {fault} END"
+def _has_decimal_commas(part: Part, places: Sequence[int]) -> bool:
+    """Whether these columns of labels hold numbers such as 0,5, as against text such as `1,2` beside words."""
+    if not isinstance(part, Delimited) or part.header.separator == "," or max(places) >= len(part.names):
+        return False
+    texts = {text.strip() for _, row in part.header.sample for place in places for text in row[place : place + 1]}
+    texts = {text for text in texts if text and not is_no_number(text)}
+    # Outside files with semicolons, 1,2 is likelier two tags, unless another cell such as 1,0 or 0,05 shows otherwise.
+    if part.header.separator != ";" and not any(",0" in text for text in texts):
+        return False
+    return numbers.decimal_mark(texts) == "," and all(numbers.read_number(text, ",") is not None for text in texts)
 
 
-def comparable(column: str) -> str:
-    """Text without the differences that rule out a match: spaces, Unicode forms, and 1.0 against 1."""
-    return f"regexp_replace(nfc_normalize(trim({column}::VARCHAR, ' \t\xa0')), '^(-?[0-9]+)[.,]0+$', '\\1')"
+def _numbers(part: Part, batch: Batch, slot: Slot, place: int, first_cells: Any, counted: Array) -> Array:
+    # With no other clue, 1.234 is what programs write, except where semicolons suggest a decimal comma.
+    points = not isinstance(part, Delimited) or part.header.separator != ";"
+    mark = partial(numbers.mark_of_column, first_cells)
+    found, bad = numbers.as_numbers(batch.columns[place], mark, points, whole=slot.role == "frequency")
+    if slot.role in MASS_ROLES and found.ndim == 1:
+        bad = bad | ~np.isfinite(found) | ((found < 0) & (slot.role != "amount"))
+    elif found.ndim > 1 and slot.role != "score":
+        bad = np.ones_like(bad)
+    if not (bad & counted).any():
+        return np.where(counted, found, slot.role == "frequency") if slot.role in MASS_ROLES else found
+    row = int((bad & counted).argmax())
+    text = cells.as_text(batch.columns[place][row : row + 1])[0].as_py()
+    start = f"{part.at(batch.lines[row])}: the column {shown(slot.name)} holds {shown(text) if text else 'nothing'}"
+    if text and numbers.is_ambiguous(text) and np.isnan(found[row]).all():
+        raise ConfmatError(f"{start}, where the mark could part decimals or thousands. Write 1234 or 1.2340.")
+    need = "a finite number that is not negative" if slot.role in ("weight", "frequency") else "a number"
+    raise ConfmatError(
+        f"{start}, but the {slot.role.replace('_', ' ')} must be {need}. Mend the cell or remove the row."
+    )
 
 
-def _holds(column: str, values: Sequence[Any]) -> str:
-    tests = []
-    for text in map(tidy, values):
-        if not isinstance(text, str):
-            tests.append(f"coalesce({comparable(column)}, '') = ''")
-        elif type(typed(text)) is float:
-            tests.append(f"try_cast(replace({column}::VARCHAR, ',', '.') AS DOUBLE) = {typed(text)!r}::DOUBLE")
-        else:
-            fold = "lower" if len(text) > 1 else ""
-            tests.append(f"{fold}({comparable(column)}) = {fold}({literal(text)})")
-    return f"coalesce({' OR '.join(tests)}, false)"
+def taking(chunk: Chunk, rows: Array) -> Chunk:
+    def take(column: Any) -> Any:
+        if isinstance(column, pa.Array):
+            return cells.take(column, rows)
+        return column.take(rows) if isinstance(column, Coded) else column[rows]
+
+    return {key: take(column) for key, column in chunk.items()}
 
 
-def filters_of(where: Mapping[str, Any] | None) -> dict[str, Sequence[Any]]:
-    if where is not None and not isinstance(where, Mapping):
-        raise ConfmatError('where must map columns to values, as in where={"arm": "student"}.')
-    return {
-        name: list(kept) if isinstance(kept, list | tuple | set) else [kept] for name, kept in (where or {}).items()
-    }
+def concatenated(chunks: Sequence[Chunk]) -> Chunk:
+    def concatenate(columns: list[Any]) -> Any:
+        if isinstance(columns[0], pa.Array):
+            return pa.concat_arrays(columns)
+        return Coded.concatenate(columns) if isinstance(columns[0], Coded) else np.concatenate(numbers.widened(columns))
+
+    return chunks[0] if len(chunks) == 1 else {key: concatenate([chunk[key] for chunk in chunks]) for key in chunks[0]}

@@ -1,55 +1,65 @@
 """Small files, read whole."""
 
 import re
-from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from confmat.counting import naming
-from confmat.counting.files.header import separators_for
-from confmat.counting.files.opening import Scratch, expand, open_file
-from confmat.counting.files.records import Record, is_blank, lines_of, records_of, trimmed
+from confmat.counting.files.formats import sources_of
+from confmat.counting.files.opening import Source, check_utf8
+from confmat.counting.files.parts import Request
+from confmat.counting.files.records import Record, declares_separator, find_separator, records_of, trimmed
 from confmat.errors import ConfmatError
 from confmat.labels.identity import Label
 from confmat.labels.spelling import tidy, typed
 
+_MOST_BYTES = 1 << 26
+_PRINTED_ARRAY = re.compile(r"\[((?:\s*\[[-+\d\s.,e]*\],?)+)\s*\]")
+_RULE = re.compile(r"[-=:+|\s]{3,}")  # as under the header of a Markdown table
 
-def read_whole(path: Any, sheet: str | None, encoding: str | None) -> tuple[str, list[Record]]:
-    """The rows that hold anything, split by the separator that gives the most rows of several cells."""
-    scratch = Scratch()
-    file = open_file(expand(path)[0], encoding, scratch)
-    if file.format == "workbook":
-        from confmat.counting.files.workbooks import only_sheet, sheets_of
 
-        sheets = dict(sheets_of(file, sheet, scratch))
-        only_sheet(file, list(sheets))
-        (file,) = sheets.values()
-    lines = list(lines_of(file))
-    if "".join(lines[:1]).lstrip().startswith(("[[", "array([[")):  # as NumPy or a list prints
-        lines = [re.sub(r"[\[\](),]|array", " ", row) for row in "".join(lines).replace("\n", " ").split("]")]
+def one_source(path: Any, sheet: str | None = None, encoding: str | None = None) -> Source:
+    """For a workbook, its sheet as text."""
+    (found,) = sources_of([path], encoding, Request((), sheet))
+    if len(found) > 1:
+        raise ConfmatError(f"{path} stands for {len(found)} files, where one is needed.")
+    source = found[0][0]
+    if source.format != "workbook":
+        return source
+    from confmat.counting.files.workbooks import only_sheet, sheets_of
 
-    def split(separator: str) -> list[Record]:
-        records = records_of(lines, separator)
-        return [
-            (line, cells) for line, cells in records if not is_blank(cells) and not cells[0].lower().startswith("sep=")
-        ]
+    sheets = sheets_of(source, sheet)
+    return sheets[only_sheet(source, list(sheets))]
 
-    def fit(separator: str) -> tuple[int, bool, bool]:
-        widths = Counter(len(cells) for _, cells in split(separator) if len(cells) > 1)
-        return max(widths.values(), default=0) - (separator == " "), separator != " ", separator != ","
 
-    return file.title, split(max(separators_for(lines), key=fit))
+def _text_of(source: Source) -> str:
+    text = source.whole(_MOST_BYTES)
+    check_utf8(text, source.title)
+    return text.decode()
+
+
+def read_cells(source: Source, evidence: Callable[[list[list[str]]], Any]) -> list[Record]:
+    """The rows that hold anything, split by the separator whose rows give the most `evidence`."""
+
+    def as_rows(printed: re.Match[str]) -> str:
+        rows = [" ".join(re.findall(r"[-+\d.e]+", row)) for row in printed[1].split("]")[:-1]]
+        return "\n".join(["[", "[", *rows, "]", ""])  # so that no text above is taken for its header
+
+    lines = re.split(r"(?<=\n)|(?<=\r)(?!\n)", _PRINTED_ARRAY.sub(as_rows, _text_of(source)))
+    records = list(records_of(lines, find_separator(lines, evidence)))[declares_separator(lines[0]) :]
+    return [(line, trimmed(cells)) for line, cells in records if trimmed(cells) and not _RULE.fullmatch("".join(cells))]
 
 
 def read_names(path: Any) -> dict[Label, str]:
     """Ids in the first column and names in the last or in `name`; or one name a line, for ids from 0."""
-    if str(path).lower().endswith(".txt"):
-        scratch = Scratch()
-        lines = lines_of(open_file(expand(path)[0], None, scratch))
-        return dict(enumerate(line.strip() for line in lines if line.strip()))
-    title, records = read_whole(path, None, None)
-    rows = [[cell.strip() for cell in cells] for _, cells in records if len(trimmed(cells)) > 1]
+    source = one_source(path)
+    if source.ending == ".txt":
+        return dict(enumerate(line.strip() for line in _text_of(source).splitlines() if line.strip()))
+    rows = [cells for _, cells in read_cells(source, lambda rows: 0) if len(cells) > 1]
     if not rows:
-        raise ConfmatError(f"{title} needs two columns, the id and its name; or one name a line, in a .txt file.")
+        raise ConfmatError(
+            f"{source.title} needs two columns, the id and its name; or one name a line, in a .txt file."
+        )
     column = next((rows[0].index(name) for name in naming.matches("name", rows[0])), -1)
-    names = {tidy(row[0]): trimmed(row)[min(column, len(trimmed(row)) - 1)] for row in rows}
-    return names | {typed(key): name for key, name in names.items()}
+    names = {tidy(row[0]): row[min(column, len(row) - 1)] for row in rows}
+    return {typed(key): name for key, name in names.items()} | names

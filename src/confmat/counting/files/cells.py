@@ -1,0 +1,85 @@
+"""A batch's column, from any reader, as coded labels or as text.
+
+Arrow's own ways to and from NumPy import pandas, which takes longer than most files do, so these go round them.
+"""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from confmat.arrays import Array
+from confmat.counting.encoding import encode_array, encode_list
+from confmat.labels.identity import Gap, are_plain, canonical
+from confmat.tables.cells import Coded
+
+
+def as_numpy(column: Any, for_null: Any = 0) -> Array:
+    """For an Arrow array of numbers or booleans."""
+    if pa.types.is_boolean(column.type):
+        return as_numpy(column.cast(pa.uint8())).view(bool)
+    stored = np.from_dlpack(
+        pa.Array.from_buffers(column.type, len(column), [None, column.buffers()[1]], 0, column.offset)
+    )
+    return np.where(as_numpy(column.is_null()), for_null, stored) if column.null_count else stored
+
+
+def take(column: Any, rows: Array) -> Any:
+    """Some rows of an Arrow array. Row -1 is null."""
+    rows = np.ascontiguousarray(rows, np.int64)
+    present = pa.py_buffer(np.packbits(rows >= 0, bitorder="little"))
+    return column.take(pa.Array.from_buffers(pa.int64(), len(rows), [present, pa.py_buffer(rows)]))
+
+
+def matching(column: Any, pattern: str) -> Array:
+    """Which rows of an Arrow array of text match."""
+    if not pa.types.is_dictionary(column.type):
+        return as_numpy(pc.match_substring_regex(column, pattern))
+    values = matching(column.dictionary, pattern)
+    return values[as_numpy(column.indices)] if values.any() else np.zeros(len(column), bool)
+
+
+def as_coded(column: Any, role: str) -> Coded:
+    """A cell that holds a list becomes a tuple."""
+    if isinstance(column, pa.Array) and not pa.types.is_nested(column.type) and not pa.types.is_null(column.type):
+        coded = column.dictionary_encode()
+        narrow = coded.dictionary.type == pa.float32()  # as a Python float, its 0.1 would be 0.10000000149
+        values = list(as_numpy(coded.dictionary)) if narrow else coded.dictionary.to_pylist()
+        found = Coded([*values, None] if coded.null_count else values, as_numpy(coded.indices, np.intp(len(values))))
+    elif isinstance(column, np.ndarray):
+        found = encode_array(column)
+    else:
+        items = column.to_pylist() if isinstance(column, pa.Array) else column
+        try:
+            found = encode_list(items)
+        except TypeError:
+            found = encode_list([_hashable(item) for item in items])
+    if are_plain(found.values):
+        return found
+    return found.renamed(value if isinstance(value, tuple) else canonical(value, role) for value in found.values)
+
+
+def _hashable(item: Any) -> Any:
+    """An object becomes its pairs, so that it is refused as a label, as it is in memory."""
+    if isinstance(item, dict):
+        return tuple((key, _hashable(value)) for key, value in item.items())
+    return tuple(map(_hashable, item)) if isinstance(item, list) else item
+
+
+def as_text(column: Any) -> Any:
+    """As an Arrow array of text."""
+    if isinstance(column, pa.Array):
+        if pa.types.is_dictionary(column.type):
+            return as_text(column.dictionary_decode())
+        if column.type in (pa.string(), pa.large_string()) or pa.types.is_integer(column.type):
+            return column.cast(pa.large_string())
+        column = column.to_pylist()
+    return pa.array(_texts(column), pa.large_string())
+
+
+def _texts(items: Sequence[Any]) -> list[bytes | None]:
+    labels = (json.dumps(item, default=str) if isinstance(item, list | dict) else canonical(item, "") for item in items)
+    return [None if isinstance(label, Gap) else str(label).encode(errors="backslashreplace") for label in labels]

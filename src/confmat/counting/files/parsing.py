@@ -1,0 +1,149 @@
+"""Delimited text, parsed by Arrow a block at a time, with the line of every record."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from confmat.arrays import Array
+from confmat.counting.files.cells import as_numpy
+from confmat.counting.files.opening import count_lines
+from confmat.counting.files.records import LONGEST_LINE, ONE_COLUMN, is_blank, records_of, trimmed
+from confmat.errors import plural
+from confmat.messages import option
+
+_BREAK = r"\r\n|\r|\n"
+_STRAY_QUOTE = f"If quotes in this file are plain text, use {option('quotes', False)}."
+
+
+class Parsed(NamedTuple):
+    columns: list[Any]  # all of them, as Arrow arrays of text
+    lines: Array  # where each row starts
+    text: bytes
+    first_line: int  # of the text
+    blanks: int  # records of another width that held nothing, and are not among the rows
+
+
+class LineError(Exception):
+    """A fault's line, its statement and any advice. The file's reader says where that line is."""
+
+
+@dataclass(frozen=True)
+class Parser:
+    separator: str
+    names: Sequence[str]
+    quotes: bool | None
+    labels: Sequence[int]  # the columns that hold labels
+
+    def parse(self, blocks: Iterator[bytes], line: int) -> Iterator[Parsed]:
+        """For blocks of whole lines, of which the first is at `line`."""
+        unfinished = b""
+        for block in blocks:
+            text = unfinished + block
+            if text and not text.endswith((b"\n", b"\r")):
+                text += b"\n"
+            table, ragged, spans = self._records(text)
+            starts, unfinished = line + spans.cumsum() - spans, b""
+            if spans.max() > 1:
+                lines = text.splitlines(keepends=True)
+                unfinished = b"".join(lines[starts[-1] - line :])
+                self._check_quotes(table, lines, starts, spans)
+            columns, row_starts = self._rows(table, ragged, starts)
+            yield Parsed(columns, row_starts, text, line, len(starts) - 1 - len(row_starts))
+            line = int(starts[-1])
+            if len(unfinished) > 4 * LONGEST_LINE:
+                break
+        if unfinished:
+            raise LineError(line, "a quote opens here and is not closed. The file may be cut off.", _STRAY_QUOTE)
+
+    def _records(self, text: bytes) -> tuple[Any, dict[int, str], Array]:
+        """The rows of the right width; the text of the others, by place; and how many lines each record spans.
+
+        A row of our own is added at the end. If a quote is still open there, that row becomes part of the open
+        record. So the last record is never data: its earlier lines, if it has any, belong to the next block.
+        """
+        names = [str(place) for place in range(len(self.names))]
+        closed = text + (self.separator * (len(names) - 1) + "x\n").encode()
+        ragged: dict[int, str] = {}
+
+        def set_aside(row: Any) -> str:
+            ragged[row.number - 1] = row.text
+            return "skip"
+
+        table = csv.read_csv(
+            pa.BufferReader(closed),
+            csv.ReadOptions(column_names=names, use_threads=False, block_size=len(closed)),
+            csv.ParseOptions(
+                delimiter="\x1f" if self.separator == ONE_COLUMN else self.separator,
+                quote_char=False if self.quotes is False else '"',
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+        spans = np.ones(len(table) + len(ragged), np.intp)
+        if b'"' in text and count_lines(closed) > len(spans):
+            regular = np.delete(np.arange(len(spans)), list(ragged))
+            for column in table.columns if len(table) else ():
+                spans[regular] += as_numpy(pc.count_substring_regex(_whole(column), _BREAK))
+            for place, row in ragged.items():
+                spans[place] += len(re.findall(_BREAK, row))
+        return table, ragged, spans
+
+    def _rows(self, table: Any, ragged: dict[int, str], starts: Array) -> tuple[list[Any], Array]:
+        """The columns and each row's line. A ragged row is kept if only spaces or trailing separators made it so."""
+        width, last = len(self.names), len(starts) - 1
+        if ragged.pop(last, None) is None:
+            table = table.slice(0, len(table) - 1)
+        lines, kept, needed = np.delete(starts[:last], list(ragged)), {}, len(trimmed(self.names))
+        for place, text in ragged.items():
+            _, cells = next(records_of([text], self.separator, self.quotes))
+            if is_blank(cells):
+                continue
+            if len(cells) < needed or len(trimmed(cells)) > width:
+                cause = "It may be cut off, or be a note." if len(cells) < width else "A cell may need quotes."
+                raise LineError(
+                    starts[place],
+                    f"this row has {plural(len(cells), 'cell')}, but the file has {plural(width, 'column')}. {cause}",
+                    "Mend the row or remove it.",
+                    _STRAY_QUOTE if '"' in text and self.quotes is not False else "",
+                )
+            kept[starts[place]] = (cells + [""] * width)[:width]
+        if kept:
+            lines = np.concatenate([lines, list(kept)])
+            table = pa.concat_tables([table, pa.table(list(zip(*kept.values())), table.schema.names)])
+            table, lines = table.take(lines.argsort()), np.sort(lines)
+        return list(map(_whole, table.columns)), lines
+
+    def _check_quotes(self, table: Any, lines: list[bytes], starts: Array, spans: Array) -> None:
+        """A stray quote swallows the rows up to the next one, which leaves a cell whose lines are whole rows."""
+        separator, offsets = self.separator.encode(), starts - starts[0]
+        fits = np.array([line.count(separator) == len(self.names) - 1 or line.isspace() for line in lines] + [False])
+        suspects = ((spans > 1) & np.logical_and.reduceat(fits, offsets)).nonzero()[0]
+        if self.quotes or not len(suspects):
+            return
+        known = {label.encode() for place in self.labels for label in table[place].unique().to_pylist() if label}
+        all_fit = len(suspects) == np.count_nonzero(spans[:-1] > 1)
+        for record in suspects:
+            rest = [line for line in lines[offsets[record] + 1 : offsets[record + 1]] if not line.isspace()]
+            labels = {line.split(separator)[place].strip(b' "\r\n') for line in rest for place in self.labels}
+            # Prose has a space after its commas, and in a file of such text not every cell would fit so well.
+            is_prose = any(separator + b" " in line for line in rest)
+            if (labels and labels <= known) or (all_fit and (labels & known or not is_prose)):
+                raise LineError(
+                    starts[record],
+                    f"a quote opens here, and its cell holds {plural(len(rest), 'more line')} that could be rows.",
+                    _STRAY_QUOTE,
+                    f"If the cell really holds those lines, use {option('quotes', True)}.",
+                )
+
+
+def _whole(column: Any) -> Any:
+    """Arrow would copy even a single chunk to combine it."""
+    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
