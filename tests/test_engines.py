@@ -86,6 +86,19 @@ def test_bad_columns(lazy, keywords, message):
         confmat.count("flag", "flag", data=lazy, **keywords)
 
 
+@pytest.mark.parametrize("lazy", ["spark"], indirect=True)
+def test_sparks_vectors_and_its_own_files(lazy, tmp_path):
+    from pyspark.ml.linalg import Vectors
+
+    rows = [(0, Vectors.dense([0.75, 0.25]), 'say "a, b"'), (1, Vectors.sparse(2, {1: 1.0}), '15"')]
+    frame = lazy.sparkSession.createDataFrame(rows, ["label", "probability", "text"]).coalesce(1)
+    frame.write.parquet(str(tmp_path / "parquet"))
+    frame.select("label", "text").write.csv(str(tmp_path / "csv"), header=True)
+    for data in (frame, tmp_path / "parquet"):
+        assert confmat.sweep(data=data, positive=1) == confmat.sweep([0, 1], [0.25, 1.0])
+    assert confmat.count("text", "text", data=tmp_path / "csv" / "*.csv").labels == ['15"', 'say "a, b"']
+
+
 def test_lists_of_tags_and_ordered_categories():
     grades = pl.Enum(["low", "mid", "high"])
     frame = pl.DataFrame({"tags": [["a", "b"], [], None], "grade": pl.Series(["high", "low", "low"], dtype=grades)})

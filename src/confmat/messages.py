@@ -53,3 +53,7 @@ class Message(str):
         statement, *advice = self._sentences
         kept = [statement, *filter(can_follow, advice)]
         return " ".join(filter(None, (_WORDINGS.sub(r"\2", sentence) for sentence in kept)))
+
+
+class Doubt(Message):
+    """A note that the input may not mean what it was taken to mean."""

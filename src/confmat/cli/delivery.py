@@ -19,7 +19,7 @@ from confmat.counting.settling import no_row_scored
 from confmat.errors import ConfmatError, listing, plural
 from confmat.labels.classes import Classes
 from confmat.labels.spelling import is_word, tidy
-from confmat.messages import Message
+from confmat.messages import Doubt
 from confmat.output import check_ending
 from confmat.stats.gate import unmet
 from confmat.stats.requirements import requirements
@@ -109,9 +109,11 @@ def deliver(
     if not quiet:
         with terminal.printing():
             print(text)
-    for note in view.computed.grid.notes if outputs.json or quiet else ():
-        if isinstance(note, Message):  # these tell of rows that were not scored, or of a choice that can be changed
-            terminal.say(f"confmat: {terminal.worded(note)}")
+    # The user may never read output that goes to a file or to another program.
+    grid, unprinted = view.computed.grid, outputs.json or quiet
+    doubts = [note for note in grid.notes if isinstance(note, Doubt) and (unprinted or not sys.stdout.isatty())]
+    for note in dict.fromkeys([*(grid.cautions if unprinted else ()), *doubts]):
+        terminal.say(f"confmat: {terminal.worded(note)}")
     for failure in failed:
         terminal.say(failure)
     if failed:

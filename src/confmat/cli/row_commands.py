@@ -54,8 +54,8 @@ def _counted(
     from confmat.counting.files.dataset import Dataset
 
     delivery.check_outputs(outputs, [files, counting.truth, second])
-    reading = {"header": counting.header, "quotes": counting.quotes, "where": counting.filters()}
-    joining = {"truth": counting.truth, "id": counting.id, "candidate_data": second}
+    reading: dict[str, Any] = {"header": counting.header, "quotes": counting.quotes, "where": counting.filters()}
+    joining: dict[str, Any] = {"truth": counting.truth, "id": counting.id, "candidate_data": second}
     dataset = Dataset(files, text.sheet, text.encoding, **reading, **joining)
     tags = function is confmat.count_multilabel or keywords.get("multilabel")
     if tags:
@@ -111,7 +111,7 @@ def evaluate(
     if score or threshold is not None:
         if predicted:
             raise ConfmatError("Give --predicted for labels or --score for scores, not both.")
-        tagging = {"multilabel": multilabel, "tag_separator": tag_separator}
+        tagging: dict[str, Any] = {"multilabel": multilabel, "tag_separator": tag_separator}
         counted, dataset = _counted(confmat.sweep, *shared, score=one_or_several(score), **tagging)
         if isinstance(counted, confmat.ClassSweep) != (threshold is None):
             raise ConfmatError(

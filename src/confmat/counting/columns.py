@@ -231,7 +231,7 @@ def number_array(value: Any, role: str) -> Array:
     """Numbers of any shape, in their own dtype if they have one. What is missing becomes NaN."""
     array = to_numpy(value, role)
     if isinstance(array, np.ma.MaskedArray):
-        array = np.where(array.mask, None, array.data) if array.dtype == object else array.astype(float).filled(np.nan)
+        array = np.ma.filled(array if array.dtype == object else array.astype(float), np.nan)
     if array.dtype.kind in "biuf":
         return array
     if array.dtype == object and array.ndim == 1 and any(map(_is_vector, array)):

@@ -10,7 +10,7 @@ from confmat.counting.tag_text import TAG_SEPARATORS
 from confmat.errors import ConfmatError, listing, shown
 from confmat.labels import spelling
 from confmat.labels.identity import MULTILABEL, Gap, Label, in_order
-from confmat.messages import Message, option
+from confmat.messages import Doubt, option
 from confmat.tables.cells import Cells
 from confmat.tables.table import ANSWERS, Table
 
@@ -92,5 +92,5 @@ def _noting_joined_tags(table: Table) -> Table:
             statement = (
                 f"Labels such as {shown(joined[0])} look like tags joined by {shown(mark)}, but each is one class."
             )
-            return table.noting(Message(statement, f"For several tags a row, use {MULTILABEL}."))
+            return table.noting(Doubt(statement, f"For several tags a row, use {MULTILABEL}."))
     return table

@@ -6,7 +6,7 @@ from typing import Any
 from confmat.counting import naming
 from confmat.errors import ConfmatError, shown
 from confmat.labels.spelling import typed
-from confmat.messages import Message, either, option
+from confmat.messages import Doubt, Message, either, option
 
 _MOST_OTHER_COLUMNS = 4
 _EACH_ONCE = either("frequency=False", "--frequency none")
@@ -31,7 +31,7 @@ def find_frequency(
     stands_for = f"If each row stands for that many cases, use {option('frequency', str(name))}."
     if len(set(zip(*columns))) < len(counts):
         is_measure = naming.plain(name) in naming.MEASURE_NAMES
-        return None, () if is_measure else (Message(f"The column {shown(name)} was not used.", stands_for),)
+        return None, () if is_measure else (Doubt(f"The column {shown(name)} was not used.", stands_for),)
     if others:
         raise ConfmatError(
             f"No two rows are alike, so the column {shown(name)} could hold each row's number of cases.",

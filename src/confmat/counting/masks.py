@@ -20,7 +20,7 @@ def refuse_channels(roles: Sequence[str], columns: Sequence[Column], framed: boo
         judged = columns[:1] if cases >= _FEWEST_TO_TELL else columns
         if shape[axis] > 1 and cases and (framed or all(_sums_to_one(column, shape, axis) for column in judged)):
             raise ConfmatError(
-                f"{subject} have a place for each class along axis {axis}, so each case would count {shape[axis]} times.",
+                f"{subject} have a place for each class on axis {axis}, so a case would count {shape[axis]} times.",
                 f"For one-hot values or probabilities, take argmax(axis={axis}).",
                 "For several labels a row, use confmat.count_multilabel." if len(shape) == 2 else "",
                 "If each cell really is a label, pass .ravel().",

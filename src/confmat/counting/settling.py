@@ -216,7 +216,8 @@ def within_declared(column: Coded, role: str, rows: Rows, options: Options, are_
     if outside and role == "actual":
         first = next(iter(outside))
         raise ConfmatError(
-            f"{rows.place(role, first)}{rows.title(role)} holds {listing(outside)}, which {option('labels')} does not list.",
+            f"{rows.place(role, first)}{rows.title(role)} holds {listing(outside)}, "
+            f"which {option('labels')} does not list.",
             nearest(first, options.labels),
             f"Add it to {option('labels')}, or leave it out with {option('ignore')}.",
         )

@@ -68,7 +68,12 @@ def fetch(
 
         _check_all_named(wanted, "a file")
         dataset = data if isinstance(data, Dataset) else Dataset(data, **file_options)
-        wanted, notes = _with_frequency(wanted, *dataset.first_rows(wanted)) if long_form else (wanted, ())
+        notes: tuple[str, ...] = ()
+        if long_form and not dataset.is_joined:
+            dataset.open(wanted)
+            (side,) = dataset.sides
+            used = [slot.name for slot in side.slots]
+            wanted, notes = _with_frequency(wanted, side.parts[0].all_names, used, dataset.first_values)
         rows = dataset.rows(wanted, bins, tags, trial)
         return replace(rows, notes=(*rows.notes, *notes))
     eager = isinstance(data, Mapping) or (library_of(data) and not hasattr(type(data), "collect"))

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -95,9 +94,9 @@ def _indicator(sets: Sequence[Any], role: str) -> Array | None:
 
 
 def _could_be_flag(tag: Any) -> bool:
-    return (
-        tag in ("0", "1") if isinstance(tag, str) else tag is None or (isinstance(tag, Real | np.bool) and not tag > 1)
-    )
+    if isinstance(tag, int | float | np.integer | np.floating | np.bool):
+        return bool(tag != tag or 0 <= tag <= 1)  # NaN is a missing flag
+    return tag is None or (isinstance(tag, str) and tag in ("0", "1"))
 
 
 def _column_labels(width: int, labels: Sequence[Label] | None, role: str) -> Sequence[Label]:

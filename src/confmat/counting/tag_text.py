@@ -65,10 +65,12 @@ def separator_in(texts: Collection[str]) -> str | None:
         raise ConfmatError(f"The tags could be joined by any of {listing(sorted(found))}.", advice)
     if found:
         return found[0]
+    spaced = [text for text in plain if " " in text]
+    if spaced and not any(spelling.is_word(part) for text in spaced for part in text.split()):
+        return " "  # between numbers
     if joined := spelling.joined_labels(plain, " "):
         raise ConfmatError(
             f"{shown(joined[0])} could be one tag, or several joined by spaces.",
             f"Use {option('tag_separator', ' ')} for several, or {option('tag_separator', '|')} for one.",
         )
-    numbered = [text for text in plain if " " in text and not any(map(spelling.is_word, text.split()))]
-    return " " if numbered and len(numbered) == sum(" " in text for text in plain) else None
+    return None

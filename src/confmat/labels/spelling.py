@@ -12,6 +12,7 @@ from confmat.messages import option
 # No leading zeros, and an exponent only with its sign: `007` and `1E5` are codes.
 _NUMBER = re.compile(r"[+-]?(?:(?:0|[1-9][0-9]{0,200})(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-][0-9]{1,2})?")
 _FRACTION = re.compile(r"[+-]?[0-9]*\.([0-9]+)")
+NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width forms, as East Asian keyboards type
 _TRUTHS = {"false": False, "true": True}
 NO_NUMBER = frozenset({"na", "nan", "n/a", "#n/a", "<na>", "null"})
 
@@ -22,6 +23,8 @@ def tidy(value: Label) -> str | Gap:
         return value
     text = unicodedata.normalize("NFC", str(jsonable(value))).replace("\xa0", " ").strip()
     text = text.strip("\ufeff\u200b")
+    if not text.isascii() and _NUMBER.fullmatch(narrow := text.translate(NARROW)):
+        text = narrow
     if _NUMBER.fullmatch(text) and (number := Decimal(text)) == int(number):
         return str(int(number))
     return text or MISSING
@@ -81,7 +84,9 @@ def interpret(*columns: Collection[Label]) -> dict[Label, Label]:
 def case_key(label: Label, case: str | None) -> Label:
     """What spellings of one class have in common. Single letters keep their case unless folding is asked."""
     folds = isinstance(label, str) and case != "keep" and (case == "fold" or len(label) > 1)
-    return label.casefold() if folds else label
+    if not folds:
+        return label
+    return label.casefold() if label.isascii() else label.translate(NARROW).casefold()
 
 
 def match_key(text: Label, case: str | None) -> Label:

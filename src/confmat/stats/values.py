@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from confmat.arrays import Array
+from confmat.arrays import Array, quietly
 from confmat.formulas.tally import Proportion, Ratio, Tally
 from confmat.stats.query import Query
 
@@ -59,7 +59,8 @@ def unit_parts(query: Query) -> Proportion | None:
 
 def is_within_one_class(query: Query) -> bool:
     """Whether it is a share of the positives alone or of the negatives alone, as recall and specificity are."""
-    parts = unit_parts(query) if query.place is not None else None
+    with quietly():
+        parts = unit_parts(query) if query.place is not None else None
     return parts is not None and has_fixed_whole(parts) and not parts.whole.all()
 
 

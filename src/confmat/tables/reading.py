@@ -9,7 +9,7 @@ from confmat.errors import shown
 from confmat.labels import spelling
 from confmat.labels.classes import arrange
 from confmat.labels.identity import MISSING, Gap, Label, check_one_kind, in_order
-from confmat.messages import Message, option
+from confmat.messages import Doubt, option
 from confmat.tables.cells import Coded
 from confmat.tables.grid import Grid
 from confmat.tables.table import TAGGED, Table
@@ -157,7 +157,7 @@ def _noting_slips(table: Table, labels: Iterable[Label], what: str) -> Table:
     if table.schema.case == "keep" or not (slips := spelling.likely_slips(in_order(set(labels)))):
         return table
     pairs = "; ".join(f"{shown(one)} and {shown(other)}" for one, other in slips[:5])
-    return table.noting(f"These {what} look like slips of one another, but are counted apart: {pairs}.")
+    return table.noting(Doubt(f"These {what} look like slips of one another, but are counted apart: {pairs}."))
 
 
 def _noting_marks(table: Table, labels: Iterable[Label]) -> Table:
@@ -165,7 +165,7 @@ def _noting_marks(table: Table, labels: Iterable[Label]) -> Table:
     if not marks or table.schema.order:
         return table
     advice = f"If it stands for a missing value, use {option('ignore', marks[0])}."
-    return table.noting(Message(f"Among labels that are words, {shown(marks[0])} is a class.", advice))
+    return table.noting(Doubt(f"Among labels that are words, {shown(marks[0])} is a class.", advice))
 
 
 def _folded(table: Table) -> tuple[Table, Mapping[Label, Label]]:

@@ -6,8 +6,10 @@ from typing import Any
 from confmat.counting import naming
 from confmat.counting.files.binary import Npy
 from confmat.counting.files.delimited import Delimited
+from confmat.counting.files.parts import Part
 from confmat.counting.files.sides import Side
-from confmat.errors import ConfmatError, listing
+from confmat.errors import ConfmatError, listing, shown
+from confmat.labels.identity import MULTILABEL
 from confmat.messages import option
 
 
@@ -36,18 +38,24 @@ def assign(
         for side in [side for side in sides if side.parts[0].has(name)] or [first]:
             side.filters[side.add("where", name)[0]] = values
     for side, roles in zip(sides, asked):
-        chosen = roles | _by_elimination(side, roles, len(sides) > 1)
-        if unfound := [
-            role for role, name in chosen.items() if isinstance(name, naming.Usual) and not side.parts[0].has(name)
-        ]:
-            could_be_id = side.parts[0].is_numbered and len(sides) > 1 and id is None
-            advice = f"If one is an id, name it with {option('id')}." if could_be_id else side.parts[0].advice
-            raise naming.cannot_tell(unfound, side.parts[0].all_names, side.title, advice)
-        found = {role: side.add(role, name) for role, name in chosen.items()}
-        naming.check_apart(
-            roles, {role: {slot.places[0]: slot.name for slot in found[role]} for role in found}, side.title
-        )
+        _add_slots(side, roles, joined=len(sides) > 1, of_scores="score" in wanted)
     return wanted
+
+
+def _add_slots(side: Side, roles: Mapping[str, Any], joined: bool, of_scores: bool) -> None:
+    part = side.parts[0]
+    chosen = {**roles, **_by_elimination(side, roles, joined)}
+    if unfound := [role for role, name in chosen.items() if isinstance(name, naming.Usual) and not part.has(name)]:
+        could_be_id = part.is_numbered and joined and "id" not in roles
+        advice = f"If one is an id, name it with {option('id')}." if could_be_id else part.advice
+        raise naming.cannot_tell(unfound, part.all_names, side.title, advice)
+    found = {role: {slot.places[0]: slot.name for slot in side.add(role, name)} for role, name in chosen.items()}
+    naming.check_apart(roles, found, side.title)
+    may_be_several = {"by", "score", *(["actual", "predicted"] if side.tags or of_scores else [])}
+    for role in found.keys() - may_be_several:
+        if len(found[role]) > 1 or naming.is_pattern(roles[role]):
+            advice = f"For 0/1 columns of tags, use {MULTILABEL}." if role in ("actual", "predicted") else ""
+            raise ConfmatError(f"{role.replace('_', ' ')} takes one column, but got {shown(roles[role])}.", advice)
 
 
 def _owner(sides: Sequence[Side], models: int, role: str, name: Any) -> int:
@@ -68,28 +76,25 @@ def _by_elimination(side: Side, roles: Mapping[str, Any], joined: bool) -> dict[
     """
     part = side.parts[0]
     open_roles = [
-        role for role, name in roles.items() if isinstance(name, naming.Usual) or (role == "id" and part.is_numbered)
+        role
+        for role, name in roles.items()
+        if not part.has(name) and (isinstance(name, naming.Usual) or (role == "id" and part.is_numbered))
     ]
-    open_roles = [role for role in open_roles if not part.has(roles[role])]
+    if not open_roles:
+        return {}
     open_roles.sort(key=lambda role: (role != "id", not role.endswith("actual")))
     taken = {place for role, name in roles.items() if role not in open_roles for place in part.places(role, name)}
     taken |= {slot.places[0] for slot in side.slots}
     left = [place + 1 for place, name in enumerate(part.names) if name and place not in taken]
-    if (
-        isinstance(part, Npy)
-        and part.is_numbered
-        and len(open_roles) == 1
-        and joined
-        and (side.tags or open_roles == ["score"])
-    ):
-        return {open_roles[0]: left}
-    if len(left) != len(open_roles):
-        return {}
     if part.is_numbered:
-        return dict(zip(open_roles, left))
-    surely_names = "id" in roles or not isinstance(part, Delimited)
-    is_label = len(left) == 1 and roles[open_roles[0]].role != "score" and not naming.is_usual(part.names[left[0] - 1])
-    return dict(zip(open_roles, left)) if joined and surely_names and is_label else {}
+        is_matrix = isinstance(part, Npy) and joined and (side.tags or open_roles == ["score"])
+        if is_matrix and len(open_roles) == 1:
+            return {open_roles[0]: left}
+        return dict(zip(open_roles, left)) if len(left) == len(open_roles) else {}
+    has_header = "id" in roles or not isinstance(part, Delimited)
+    if joined and has_header and len(left) == 1 and open_roles in (["actual"], ["predicted"]):
+        return {} if naming.is_usual(part.names[left[0] - 1]) else {open_roles[0]: left[0]}
+    return {}
 
 
 def _shared_tag_columns(first: Side, last: Side, wanted: Mapping[str, Any], others: Sequence[Any]) -> dict[str, Any]:
@@ -99,15 +104,13 @@ def _shared_tag_columns(first: Side, last: Side, wanted: Mapping[str, Any], othe
         return {}
     if truth.has(wanted["actual"]) and guess.has(wanted["predicted"]):
         return {}
-    truths, guesses = (
-        [
-            name
-            for place, name in enumerate(part.names)
-            if naming.plain(name) not in (*naming.INDEX_NAMES, "id")
-            and not any(part.has(other) and place in part.places("", other) for other in others if other is not None)
-        ]
-        for part in (truth, guess)
-    )
+
+    def unclaimed(part: Part) -> list[str]:
+        claimed = {place for name in others if name is not None and part.has(name) for place in part.places("", name)}
+        names = [name for place, name in enumerate(part.names) if place not in claimed]
+        return [name for name in names if naming.plain(name) not in (*naming.INDEX_NAMES, "id")]
+
+    truths, guesses = unclaimed(truth), unclaimed(guess)
     shared = [name for name in truths if naming.matches(name, guesses)]
     if len(shared) > 1 and (lacking := [name for name in truths if name not in shared]):
         raise ConfmatError(

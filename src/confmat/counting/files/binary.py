@@ -82,7 +82,7 @@ class Npy(Part):
         array = load_npy(source)
         if array.ndim not in (1, 2) or (array.dtype.names and array.ndim > 1):
             raise ConfmatError(
-                f"{self.title} has shape {array.shape}, but a file needs one or two dimensions, with a row for each case.",
+                f"{self.title} has shape {array.shape}, but a file needs a row for each case, and at most two axes.",
                 "For masks, load the arrays in Python, or save them after .ravel().",
             )
         self._held = None if source.is_plain else array

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from confmat.arrays import Array
 from confmat.counting.encoding import encode_array, encode_list
+from confmat.errors import ConfmatError, shown
 from confmat.labels.identity import Gap, are_plain, canonical
 from confmat.tables.cells import Coded
 
@@ -56,17 +57,16 @@ def as_coded(column: Any, role: str) -> Coded:
         try:
             found = encode_list(items)
         except TypeError:
-            found = encode_list([_hashable(item) for item in items])
+            found = encode_list([_hashable(item, role) for item in items])
     if are_plain(found.values):
         return found
     return found.renamed(value if isinstance(value, tuple) else canonical(value, role) for value in found.values)
 
 
-def _hashable(item: Any) -> Any:
-    """An object becomes its pairs, so that it is refused as a label, as it is in memory."""
+def _hashable(item: Any, role: str) -> Any:
     if isinstance(item, dict):
-        return tuple((key, _hashable(value)) for key, value in item.items())
-    return tuple(map(_hashable, item)) if isinstance(item, list) else item
+        raise ConfmatError(f"{role} holds the object {shown(item)}. Name a field inside it, as in response.label.")
+    return tuple(_hashable(each, role) for each in item) if isinstance(item, list) else item
 
 
 def as_text(column: Any) -> Any:

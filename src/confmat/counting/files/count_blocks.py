@@ -18,6 +18,7 @@ _METRIC = re.compile(
     r"(\W?(score|rate))?",
     re.IGNORECASE,
 )
+_ZEROS = "Write 0 where there are no rows."
 _PREFIX = re.compile(r"([^\W\d_]+(?:[\s_](?:as|class|label))?)[\s_:=.]+(?=\S)")
 
 
@@ -54,7 +55,7 @@ def count_reader(cells: Iterable[str]) -> Callable[[str], int | None]:
 
 def find_block(title: str, records: Sequence[Record]) -> Block:
     """A block is a run of rows of one width that hold numbers. One whose axes do not agree is the last resort."""
-    records = _with_zeros(records)
+    records = _with_zeros(_with_labels_first(records))
     widths = [len(cells) if any(map(is_number, cells[1:])) else 0 for _, cells in records]
     runs = [list(run) for width, run in groupby(range(len(records)), widths.__getitem__) if width]
     found = list(filter(None, (_block(title, records, run[0], run[-1] + 1) for run in runs)))
@@ -75,6 +76,17 @@ def find_block(title: str, records: Sequence[Record]) -> Block:
 
 def _not_a_count(title: str, line: int, cell: str) -> str:
     return f"{title}, line {line}: {shown(cell)} is not a count, which is a whole number from 0 up."
+
+
+def _with_labels_first(records: Sequence[Record]) -> Sequence[Record]:
+    """A frame may have its column of labels anywhere: the one that holds the names of the other columns."""
+    header = records[0][1] if records else []
+    if len(records) != len(header) or any(len(cells) != len(header) for _, cells in records):
+        return records
+    for place in range(1, len(header)):
+        if axis_named(header[place]) and {cells[place] for _, cells in records} == set(header):
+            return [(line, [cells[place], *cells[:place], *cells[place + 1 :]]) for line, cells in records]
+    return records
 
 
 def _with_zeros(records: Sequence[Record]) -> list[Record]:
@@ -117,7 +129,7 @@ def _block(title: str, records: Sequence[Record], start: int, stop: int) -> Bloc
         if is_bare_row or (down and _keys(filled[:1]) & (_keys(across) - _keys(down))):
             raise ConfmatError(
                 f"{title}, line {line}: this row needs {plural(len(rows[0]) - first, 'count')}, as the others have.",
-                "Write 0 where there are no rows.",
+                _ZEROS,
             )
     counts = [[count(cell) or 0 for cell in cells[first:]] for cells in rows]
     return Block(counts, down, across, down_name or side_name, across_name, records[start][0])
@@ -154,10 +166,14 @@ def _header(above: list[list[str]], rows: list[list[str]], margin: int) -> tuple
     if len(above) > 1 and len(list(filter(None, above[-1]))) == 1 and len(above[-2]) >= max(2, width - 1):
         axis = above.pop()[-1]  # pandas prints it on a line of its own, below the header
     header = above[-1][margin:] if above else []
-    if not max(2, width - 1) <= len(header) <= width + 1:
-        return [], None, ""
-    corner = header[-width] if len(header) >= width else ""
     labels = [cells[0] for cells in rows]
+    corner = header[-width] if len(header) >= width else ""
+    if len(header) > width and len(rows) > 1 and _keys(header[1 : 1 - width]) & _keys(labels):
+        raise ConfmatError(
+            f"The header names {len(header) - 1} classes, but the rows have {plural(width - 1, 'count')}.", _ZEROS
+        )
+    if not max(2, width - 1) <= len(header) <= width + 1:  # a printed corner may have two words
+        return [], None, ""
     is_bare_square = len(rows) == width and all(map(is_number, labels))
     if is_bare_square and not _keys(header) & _keys(labels) and (len(header) != width or axis or not corner):
         return [], None, ""  # a title that happens to have about as many words

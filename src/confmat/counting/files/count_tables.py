@@ -89,7 +89,7 @@ def _long_form(title: str, records: Sequence[Record]) -> Block | None:
                     f"{title}, line {line}: this row needs two labels and a count, which is a whole number."
                 )
             matrix[rows[str(tidy(one))]][places[str(tidy(other))]] += number
-        return Block(matrix, down, across, *axes)
+        return Block(matrix, down, across, axes[0], axes[1])
     return None
 
 

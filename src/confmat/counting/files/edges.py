@@ -2,14 +2,21 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 from confmat.counting import naming
 from confmat.counting.files.delimited import Delimited
 from confmat.counting.files.records import Record
+from confmat.counting.files.sides import Side
+from confmat.counting.options import Options
+from confmat.counting.rows import SCORE_ROLES
 from confmat.errors import ConfmatError, listing, shown
 from confmat.labels.spelling import are_numbers, is_no_number, is_word, tidy, typed
 from confmat.messages import option
+from confmat.tables.cells import Cells
+from confmat.tables.mass import Mass
+from confmat.tables.table import ANSWERS
 
 _TOTALS = re.compile(r"(grand |sub-?|row |column )?(totals?|sum|summe|gesamt)\b.{0,25}", re.IGNORECASE)
 _SUMMARIES = frozenset({"count", "average", "mean"})  # these may be classes, so they tell only outside the labels
@@ -18,9 +25,27 @@ _UNITS = re.compile(r"[(\[<].*[)\]>]|units?|text|string|str|class|label|category
 Seen: TypeAlias = Mapping[Any, int]  # for a column of labels, the rows that hold each raw value
 
 
-def check_header(part: Delimited, own: Mapping[int, Seen], scored: Sequence[int], every: Sequence[Seen]) -> None:
-    """`own` has the file's columns of labels by place, and `every` has those of all the files."""
+def check_ends(sides: Sequence[Side], cells: Cells, options: Options) -> None:
+    """For the files that gave these cells. Declared labels say for themselves what is no class."""
+    if any(side.of_role("frequency") for side in sides):
+        cells = replace(cells, mass=Mass(cells.mass.rows.clip(max=1)))
+    slots = [slot for side in sides for slot in side.of_role("actual", *ANSWERS)]
+    seen = {slot: cells.rows_by_value(slot.key) for slot in slots}
+    every = list(seen.values())
     labels = {str(label).strip() for column in every for label in column} - {""}
+    for side in sides:
+        for index, part in enumerate(side.parts):
+            if not isinstance(part, Delimited):
+                continue
+            places = {slot: slot.places[index] for slot in side.slots if slot.places[index] < len(part.names)}
+            own = {place: seen[slot] for slot, place in places.items() if slot in seen}
+            _check_header(part, own, [place for slot, place in places.items() if slot.role in SCORE_ROLES], labels)
+            if own and options.labels is None:
+                _check_rows(part, own, every, options.ignore, len(side.parts))
+
+
+def _check_header(part: Delimited, own: Mapping[int, Seen], scored: Sequence[int], labels: set[str]) -> None:
+    """`own` has the file's columns of labels by place, and `labels` has the labels of all the files."""
     for line, cells in part.header.titles:
         texts = [cells[place].strip() for place in own if len(cells) == len(part.names)]
         if any(texts) and labels.issuperset(filter(None, texts)) and part.request.header is not True:
@@ -56,7 +81,7 @@ def _header_could_be_data(part: Delimited, own: Mapping[int, Seen], scored: Sequ
     return all(like_labels) or (any(like_labels) and (new_label_is_likely or repeats > 0)) or 2 * repeats > rows
 
 
-def check_edges(
+def _check_rows(
     part: Delimited, own: Mapping[int, Seen], every: Sequence[Seen], ignored: Sequence[Any], files: int
 ) -> None:
     """Refuse a first or last row that is not data, if it would make a class."""

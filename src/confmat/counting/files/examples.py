@@ -38,34 +38,31 @@ class Counted:
         rows, size = self.dataset.counted, len(self.classes.labels)
         if not isinstance(rows.columns["actual"], Column) or self.table.kind not in ("counts", "sweep"):
             raise ConfmatError(
-                "Rows can be shown for one column of predictions or scores, not for tags or for a column for each class."
+                "Rows can be shown for one column of predictions or scores, not for tags or for several columns."
             )
         classes, places = class_places(rows, self.options, self.table)
-        scores = self.dataset.of_role("score")
         for chunk in self.dataset.chunks():
-            found = {
-                role: np.array([known.get(value, -1) for value in column.values], np.intp)[column.codes]
-                for role, known in places.items()
-                for column in [chunk[self.dataset.of_role(role)[0]]]
-            }
-            actual = found["actual"]
-            if scores:
-                assert self.threshold is not None and self.classes.positive is not None
-                if len(scores) > 1 or chunk[scores[0]].ndim > 1:
-                    raise ConfmatError("Rows can be shown for one column of scores. Name the positive class's.")
-                score, sides = (
-                    chunk[scores[0]].astype(float),
-                    np.array([1 - self.classes.positive, self.classes.positive]),
-                )
-                predicted = sides[(score >= self.threshold).astype(int)]
-                actual = np.where((actual < 0) | np.isnan(score), -1, sides[(actual == classes.positive).astype(int)])
-            else:
-                predicted = np.where(found["predicted"] < 0, size, found["predicted"])
-            yield (
-                chunk,
-                np.where(predicted == size, -1, actual) if self.options.missing == "drop" else actual,
-                predicted,
-            )
+            found = {}
+            for role, known in places.items():
+                column = chunk[self.dataset.of_role(role)[0]]
+                found[role] = np.array([known.get(value, -1) for value in column.values], np.intp)[column.codes]
+            if "predicted" not in found:
+                yield chunk, *self._at_threshold(chunk, found["actual"], classes)
+                continue
+            unanswered = found["predicted"] < 0
+            dropped = unanswered & (self.options.missing == "drop")
+            yield chunk, np.where(dropped, -1, found["actual"]), np.where(unanswered, size, found["predicted"])
+
+    def _at_threshold(self, chunk: Chunk, actual: Array, counted: Classes) -> tuple[Array, Array]:
+        """The matrix has two classes: the positive one, and all the rest of those that were counted."""
+        scores = np.column_stack([chunk[slot] for slot in self.dataset.of_role("score")]).astype(float)
+        if scores.shape[1] > 1:
+            raise ConfmatError("Rows can be shown for one column of scores. Name the positive class's.")
+        assert self.threshold is not None and self.classes.positive is not None
+        positive, negative = self.classes.positive, 1 - self.classes.positive
+        skipped = (actual < 0) | np.isnan(scores[:, 0])
+        actual = np.where(actual == counted.positive, positive, negative)
+        return np.where(skipped, -1, actual), np.where(scores[:, 0] >= self.threshold, positive, negative)
 
 
 def examples_by_cell(counted: Counted, column: str) -> dict[tuple[int, int], list[str]]:

@@ -1,6 +1,6 @@
 """Joining predictions to their actuals, and one model's file to another's."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,7 @@ from confmat.counting.files.sides import Chunk, Side, concatenated, taking
 from confmat.counting.rows import MASS_ROLES, SCORE_ROLES
 from confmat.errors import ConfmatError, listing, plural, shown
 from confmat.labels.identity import MISSING, UNMATCHED
-from confmat.labels.spelling import tidy, typed
+from confmat.labels.spelling import match_key, tidy
 from confmat.messages import option
 from confmat.tables.cells import Coded
 
@@ -90,7 +90,7 @@ def _zipped(streams: Sequence[Iterator[Chunk]]) -> Iterator[list[Chunk]]:
 
 def by_id(sides: Sequence[Side], models: int) -> Iterator[Chunk]:
     """The first `models` sides are models' files, which must hold the same ids. The columns are held in memory."""
-    wholes = [concatenated(list(side.chunks(keep_all=True)) or _no_rows(side)) for side in sides]
+    wholes = [_whole(side) for side in sides]
     given = [_comparable(whole[side.of_role("id")[0]]) for side, whole in zip(sides, wholes)]
     coded = pa.concat_arrays(given).dictionary_encode(null_encoding="encode")
     ids = coded.dictionary
@@ -125,8 +125,10 @@ def by_id(sides: Sequence[Side], models: int) -> Iterator[Chunk]:
     yield _checked(sides, chunks, cells.take(ids, present.nonzero()[0]))
 
 
-def _no_rows(side: Side) -> list[Chunk]:
-    raise ConfmatError(f"{side.title} has a header but no rows.")
+def _whole(side: Side) -> Chunk:
+    if not (chunks := list(side.chunks(keep_all=True))):
+        raise ConfmatError(f"{side.title} has a header but no rows.")
+    return concatenated(chunks)
 
 
 def _comparable(ids: pa.Array) -> pa.Array:
@@ -158,11 +160,8 @@ def _row_of_each_id(side: Side, whole: Chunk, ids: pa.Array) -> Array:
 def _described(ids: pa.Array, picked: Array) -> str:
     """How many ids are picked, with examples; nothing if none is."""
     places = picked.nonzero()[0]
-    return (
-        f"{plural(len(places), 'id')} (such as {listing(cells.take(ids, places[:3]).to_pylist())})"
-        if len(places)
-        else ""
-    )
+    examples = listing(cells.take(ids, places[:3]).to_pylist())
+    return f"{plural(len(places), 'id')} (such as {examples})" if examples else ""
 
 
 def _spread(side: Side, whole: Chunk, rows: Array, lacking: str) -> Chunk:
@@ -185,7 +184,7 @@ def _checked(sides: Sequence[Side], chunks: Sequence[Chunk], ids: pa.Array | Non
     """The sides' chunks as one, if the two models' files agree on the actuals."""
     joined = {key: column for chunk in chunks for key, column in chunk.items()}
     for one, other in zip(sides[0].of_role("actual"), sides[-1].of_role("other_actual")):
-        both = Coded.concatenate([joined[slot].renamed(_loosely(joined[slot].values)) for slot in (one, other)])
+        both = Coded.concatenate([_by_match_key(joined[slot]) for slot in (one, other)])
         differ = np.not_equal(*np.split(both.codes, 2))
         if differ.any():
             row = int(differ.argmax())
@@ -198,5 +197,5 @@ def _checked(sides: Sequence[Side], chunks: Sequence[Chunk], ids: pa.Array | Non
     return joined
 
 
-def _loosely(values: Iterable[object]) -> Iterator[object]:
-    return (label.casefold() if isinstance(label := typed(tidy(value)), str) else label for value in values)
+def _by_match_key(column: Coded) -> Coded:
+    return column.renamed(match_key(tidy(value), "fold") for value in column.values)

@@ -18,6 +18,7 @@ from confmat.errors import ConfmatError, listing
 from confmat.messages import either
 
 _BLOCK, _LONGEST = 1 << 17, 1 << 28  # bytes
+_DEEPEST = 200
 _DEPTH_CHANGE = np.zeros(256, np.int8)
 _DEPTH_CHANGE[list(b"[{")], _DEPTH_CHANGE[list(b"]}")] = 1, -1
 
@@ -55,12 +56,12 @@ class Json(Part):
             return
         line = row = 1
         blocks = self.source.blocks(_BLOCK, last_line_end if self._by_line else _last_record_end, _LONGEST)
-        for text, following in pairwise(chain(blocks, [None])):
+        for text, following in pairwise(chain(blocks, [b""])):
             if len(text) > _LONGEST:
                 raise ConfmatError(f"{self.title}, line {line}: a JSON value past the limit of {_LONGEST >> 20} MB.")
             check_utf8(text, self.title, partial(int, line))
             if self._is_array:  # each block but the first starts with the comma that it was cut at
-                records = self._loaded(text.replace(b",", b"[", row > 1) + (b"" if following is None else b"]"), line)
+                records = self._loaded(text.replace(b",", b"[", row > 1) + (b"]" if following else b""), line)
                 lines = np.arange(row, row + len(records))
             else:
                 records, lines = self._sequence(text, line, row)
@@ -81,7 +82,7 @@ class Json(Part):
         except ValueError:
             records = []
         if len(records) != len(pieces):
-            records = [self._loaded(piece, start) for piece, start in zip(pieces, lines)]
+            records = [self._loaded(piece, start) for piece, start in zip(pieces, lines.tolist())]
         return records, lines if self._by_line else np.arange(row, row + len(records))
 
     def _loaded(self, text: bytes, line: int) -> Any:
@@ -90,16 +91,14 @@ class Json(Part):
             return jiter.from_json(text)
         except ValueError:
             pass
+        if _depths(text, b"}")[2].max(initial=0) > _DEEPEST:
+            raise ConfmatError(f"{self.title}, line {line}: this JSON is nested past the limit of {_DEEPEST} levels.")
         try:
-            value = json.loads(text)
-            json.dumps([[value]], indent=0)  # in Python, so that it fails now if the value is too deep to walk
-        except RecursionError:
-            raise ConfmatError(f"{self.title}, line {line}: this JSON is nested too deeply to be a row.") from None
+            return json.loads(text)
         except ValueError as error:
             place = f"{self.title}, line {line + getattr(error, 'lineno', 1) - 1}"
             cause = getattr(error, "msg", "a number is too long")
             raise ConfmatError(f"{place}: this is not valid JSON ({cause}). The file may be cut off.") from None
-        return value
 
     def _rows_in(self, document: Any) -> list[Any]:
         """The rows of a file that holds one object, in any layout that pandas writes or as lists by name."""
@@ -146,12 +145,17 @@ def _last_record_end(text: bytes) -> int:
 
 
 def _ends(text: bytes, depth: int, mark: bytes) -> Array:
-    """Where `mark` stands outside any string, at this depth of brackets."""
+    """Where `mark` stands at this depth of brackets."""
+    places, characters, depths = _depths(text, mark)
+    return places[(depths == depth) & (characters == ord(mark))]
+
+
+def _depths(text: bytes, mark: bytes) -> tuple[Array, Array, Array]:
+    """The brackets and marks outside any string: their places, which they are, and the depth after each."""
     unescaped = text.replace(b"\\\\", b"  ").replace(b'\\"', b"  ") if b"\\" in text else text
     characters = np.frombuffer(unescaped, np.uint8)
-    brackets = (characters | 0x20 == ord("{")) | (characters | 0x20 == ord("}"))  # square ones too
-    places = (brackets | (characters == ord('"')) | (characters == ord(mark))).nonzero()[0]
-    found = characters[places]
-    outside = ~np.logical_xor.accumulate(found == ord('"'))
-    depths = np.where(outside, _DEPTH_CHANGE[found], 0).cumsum(dtype=np.int32)
-    return places[outside & (depths == depth) & (found == ord(mark))]
+    curled = characters | 0x20  # which turns square brackets into curly ones
+    wanted = (curled == ord("{")) | (curled == ord("}")) | (characters == ord('"')) | (characters == ord(mark))
+    places = wanted.nonzero()[0]
+    places = places[~np.logical_xor.accumulate(characters[places] == ord('"'))]
+    return places, characters[places], _DEPTH_CHANGE[characters[places]].cumsum(dtype=np.int32)

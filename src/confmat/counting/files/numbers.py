@@ -16,9 +16,9 @@ from confmat.counting.columns import number_array
 from confmat.counting.files.cells import as_coded, as_numpy, as_text, matching, take
 from confmat.errors import ConfmatError
 from confmat.labels.identity import Label
-from confmat.labels.spelling import NO_NUMBER
+from confmat.labels.spelling import NARROW, NO_NUMBER
 
-_BARE = str.maketrans("−", "-", " \t\xa0\u202f'$€£¥%")
+_BARE = NARROW | str.maketrans("−", "-", " \t\xa0\u202f'$€£¥%")
 _SPELLINGS = {
     mark: re.compile(
         rf"[+-]?(\d*[{mark}]?\d+|\d+[{mark}]|[1-9]\d{{0,2}}([{other}]\d{{3}})+([{mark}]\d*)?)([eE][+-]?\d+)?"

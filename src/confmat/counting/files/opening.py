@@ -145,14 +145,14 @@ def count_lines(text: bytes) -> int:
 
 def check_utf8(text: bytes, title: str, first_line: Callable[[], int] = lambda: 1) -> None:
     """A zero byte is the mark of UTF-16."""
-    fault = text.find(b"\0")
+    fault, cause = text.find(b"\0"), "it holds a zero byte, so it is damaged or is not UTF-8 text"
     try:
         if not text.isascii():
             text.decode()
     except UnicodeDecodeError as error:
-        fault = error.start
+        fault, cause = error.start, "this is not UTF-8 text"
     if fault >= 0:
         raise ConfmatError(
-            f"{title}, line {first_line() + count_lines(text[:fault])}: this is not UTF-8 text.",
+            f"{title}, line {first_line() + count_lines(text[:fault])}: {cause}.",
             f"Name its encoding, as in {option('encoding', 'cp1252')} or {option('encoding', 'utf-16')}.",
         )

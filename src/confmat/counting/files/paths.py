@@ -11,7 +11,7 @@ _PARQUET_ENDINGS = (".parquet", ".parq", ".pq")
 
 def expand(paths: Any) -> list[str]:
     """Each path as it is, if it exists; else what it matches. A folder stands for the Parquet files below it."""
-    found = []
+    found: list[str] = []
     for given in map(os.fspath, paths if isinstance(paths, list | tuple) else [paths]):
         path = os.path.expanduser(given)
         matched = [path] if path == "-" or os.path.exists(path) else sorted(glob.glob(path, recursive=True))

@@ -28,8 +28,7 @@ def records_of(lines: Iterable[str], separator: str, quotes: bool | None = None)
     """Every record, blank ones too."""
     csv.field_size_limit(max(csv.field_size_limit(), 8 * LONGEST_LINE))
     lines = map(str.strip, lines) if separator == " " else lines
-    quoting = csv.QUOTE_NONE if quotes is False else csv.QUOTE_MINIMAL
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, quotechar=None if quotes is False else '"')
     line = 1
     for cells in reader:
         yield line, cells

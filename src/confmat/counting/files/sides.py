@@ -177,7 +177,9 @@ def _numbers(part: Part, batch: Batch, slot: Slot, place: int, first_cells: Any,
     elif found.ndim > 1 and slot.role != "score":
         bad = np.ones_like(bad)
     if not (bad & counted).any():
-        return np.where(counted, found, slot.role == "frequency") if slot.role in MASS_ROLES else found
+        if slot.role == "frequency":
+            return np.where(counted, found, 1)  # an empty row is one skipped row
+        return np.where(counted, found.astype(float), 0) if slot.role in MASS_ROLES else found
     row = int((bad & counted).argmax())
     text = cells.as_text(batch.columns[place][row : row + 1])[0].as_py()
     start = f"{part.at(batch.lines[row])}: the column {shown(slot.name)} holds {shown(text) if text else 'nothing'}"
