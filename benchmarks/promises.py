@@ -58,6 +58,21 @@ def thresholds(job):
     )
 
 
+def at_another_prevalence(job):
+    """The sample is half positive, as in a case-control study, and the promise is for a rarer population."""
+    population, rows, prevalence, runs = job
+    distance, rng, chosen = POPULATIONS[population][0], np.random.default_rng(rows), []
+    for _ in range(runs):
+        actual = rng.random(rows) < 0.5
+        scores = confmat.sweep(actual, rng.normal(size=rows) + distance * actual)
+        try:
+            chosen.append(scores.choose("recall", subject_to="precision>=0.5", prevalence=prevalence).threshold)
+        except confmat.ConfmatError:
+            continue
+    broken = ~meets(population_rates(np.array(chosen), prevalence, distance, 0), "precision>=0.5")
+    return f"| {population} | {rows:,} | {prevalence} | {broken.sum() / runs:.1%} | {1 - len(chosen) / runs:.0%} |"
+
+
 def gate(job):
     classes, rows, accuracy, runs = job
     rng, alarms, shares = np.random.default_rng(rows), np.zeros(2), np.geomspace(8, 1, classes)
@@ -83,6 +98,9 @@ def main():
             "| Best possible |"
         )
         print("|---|---|--:|--:|--:|--:|--:|--:|--:|", *pool.map(thresholds, jobs), sep="\n", flush=True)
+        rarer = itertools.product(("AUC 0.98", "AUC 0.92"), (400, 4000, 40_000), (0.003, 0.1), [runs])
+        print("\n| Scores | n | `prevalence=` | Broken | Refused |")
+        print("|---|--:|--:|--:|--:|", *pool.map(at_another_prevalence, rarer), sep="\n", flush=True)
         print("\n| Classes | n | Share right, before lucky guesses | Paired alarms | Unpaired alarms |")
         print("|--:|--:|--:|--:|--:|", *pool.map(gate, [(*setting, runs) for setting in settings]), sep="\n")
 

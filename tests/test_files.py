@@ -99,6 +99,7 @@ LONG = "actual,predicted,score\n" + "1,1,0.9\n0,1,0.4\n" * 1500
         ("", "rows.csv is empty"),
         ("actual,predicted\n", "no rows"),
         (LONG + "1\n0,0,0.1\n", "rows.csv, line 3002: this row has 1 cell"),
+        ("actual,predicted\n" + "a,b,\n" * 200 + "a,b,c\n", "line 202: this row has 3 cells"),
         (LONG + "1,1,0,5\n", "line 3002: this row has 4 cells"),
         (LONG + '1,"1,0.5\n0,0,0.1\n', "line 3002: a quote"),
         (LONG + "Total,1500,\n", "line 3002: .* totals"),

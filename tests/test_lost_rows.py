@@ -170,6 +170,11 @@ def test_gaps_keep_their_places_in_a_join(write, save):
     assert count(data="pred.csv", truth="true.csv") == cm
 
 
+def test_a_gap_in_a_file_of_scores(write):
+    scores = sweep(data=write("0.9\n\n0.2\n"), truth=write("1\n1\n0\n", "true.txt"), header=False)
+    assert (scores.n, scores.skipped, scores.metric("roc_auc")) == (2, 1, 1)
+
+
 def test_empty_rows_never_shift_a_join(write):
     truth = write("id,actual\n1,a\n,\n2,b\n3,b\n", "true.csv")
     assert count(data=write("predicted\na\nb\nb\n"), truth=truth).accuracy == 1

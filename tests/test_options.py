@@ -254,6 +254,11 @@ def test_the_rows_shown_are_the_rows_counted(run, write, flags):
             assert len(list(csv.DictReader(printed.splitlines()))) == cells.get((actual, predicted), 0)
 
 
+def test_a_saved_table_gives_no_advice_on_reading(run, write):
+    run("matrix", write("3,1\n2,5\n"), "--save", "table.json")
+    assert "Took the rows as actual and the columns as predicted.\n" in run("merge", "table.json").out
+
+
 def test_labels_in_messages_stay_as_typed(run, write):
     path = write("actual,predicted\nlow weight=3,by=x\nconfmat.count_multilabel,a\n")
     assert "'low weight=3'" in run("eval", path, "--labels", "a,b").err

@@ -158,6 +158,33 @@ def test_an_engine_gives_what_its_columns_give(engine, seed):
     assert results(ENGINES[engine](columns), columns) == results(columns, columns)
 
 
+TABLE_WRITERS = [
+    pd.DataFrame.to_csv,
+    pd.DataFrame.to_string,
+    lambda table: table.to_csv(sep=";", decimal=",", float_format="%.1f"),
+    lambda table: f"Results of run 2\n\n{table.to_csv(sep=chr(9))}\nAccuracy\t0.8\n",
+    lambda table: f"{table.to_string()}\n\n{(table / 977).to_string()}",
+]
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_a_saved_crosstab_gives_what_its_rows_give(run, write, seed):
+    rng = random.Random(seed)
+    labels = rng.choice([[0, 1], [0, 1, 2], [1, 2, 3, 4], ["no", "yes"], ["n", "m", "k"], ["0", "1", "other"]])
+    actual = pd.Series(rng.choices(labels, k=60) + labels, name=rng.choice(["actual", "y_true", "Reference"]))
+    predicted = pd.Series(
+        rng.choices(labels[: rng.choice([2, 9])], k=len(actual)), name=rng.choice(["y_pred", "Prediction"])
+    )
+    sides = rng.choice([(actual, predicted), (predicted, actual)])
+    if seed % 5:
+        text = rng.choice(TABLE_WRITERS)(pd.crosstab(*sides, margins=rng.random() < 0.5))
+    else:
+        text = pd.concat(sides, axis=1).value_counts().reset_index().to_csv(index=seed % 2)
+    assert run("matrix", write(text), "--save", "table.json").status == 0, text
+    found = confmat.load("table.json")
+    assert sorted(found.to_dict()["cells"]) == sorted(confmat.count(actual, predicted).to_dict()["cells"]), text
+
+
 def test_many_lines_of_text_past_the_real_block_size(tmp_path):
     text = "\n".join(["one thing, another thing, the last thing"] * 12)
     frame = pd.DataFrame({"actual": ["a", "b"] * 7000, "predicted": ["a"] * 14_000, "text": text})

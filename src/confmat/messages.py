@@ -38,6 +38,11 @@ class Message(str):
         message._sentences = tuple(sentences)
         return message
 
+    @property
+    def statement(self) -> str:
+        """Without the advice, which is of no use once the work is saved."""
+        return str(Message(self._sentences[0]))
+
     def about(self, subject: str) -> "Message":
         """The message as `subject: statement`."""
         statement, *advice = self._sentences

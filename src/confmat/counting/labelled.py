@@ -1,6 +1,6 @@
 """Tables of single labels: one model's answers, or two models' on the same rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from confmat.counting.options import Options
@@ -53,14 +53,17 @@ def _refuse_other_coding(table: Table, role: str) -> None:
     schema, columns = table.schema, table.cells.columns
     case = schema.case or (None if schema.textual else "keep")
 
-    def keys(values: Sequence[Label]) -> set[Label]:
+    def keys(values: Iterable[Label]) -> set[Label]:
         if schema.textual:
             values = [spelling.typed(text) for text in values if not spelling.is_no_number(text)]
         return {spelling.case_key(value, case) for value in values if not isinstance(value, Gap)}
 
-    if columns["actual"].values == columns[role].values:
+    given = set(columns["actual"].values), set(columns[role].values)
+    shared = given[0] & given[1]
+    own = [keys(side - shared) for side in given]
+    if not all(own) or (len(shared) > 100 and max(map(len, own)) > 1):  # so that most tables are spared the rest
         return
-    actual, answers = keys(columns["actual"].values), keys(columns[role].values)
+    actual, answers = (side | keys(shared) for side in own)
     if min(len(actual), len(answers)) < 2:
         return
     rows = int(table.cells.mass.rows.sum())

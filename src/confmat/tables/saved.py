@@ -11,7 +11,7 @@ import numpy as np
 from confmat.arrays import Array
 from confmat.errors import ConfmatError
 from confmat.labels.identity import Gap, jsonable
-from confmat.messages import either
+from confmat.messages import Message, either
 from confmat.output import PathLike, write_text
 from confmat.tables.cells import Cells, Coded
 from confmat.tables.checking import check_table
@@ -103,6 +103,8 @@ def _codes(codes: list[int], size: int) -> Array:
 
 
 def _written(value: Any) -> Any:
+    if isinstance(value, Message):
+        return value.statement
     if isinstance(value, Gap):
         return {"gap": value.reason, "value": _written(value.value)}
     if isinstance(value, tuple):

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -105,7 +106,7 @@ def load_npy(source: Source) -> Array:
     content = None if source.is_plain else io.BytesIO(source.whole())
     try:
         return np.load(source.name, mmap_mode="r") if content is None else np.load(content)
-    except (ValueError, EOFError, MemoryError):
+    except (ValueError, EOFError, MemoryError, SyntaxError, TokenError):
         raise ConfmatError(
             f"{source.title} is cut off, or holds Python objects, which are unsafe to open.",
             "Save text labels after .astype(str).",

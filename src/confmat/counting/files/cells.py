@@ -5,6 +5,7 @@ Arrow's own ways to and from NumPy import pandas, which takes longer than most f
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,10 @@ from confmat.counting.encoding import encode_array, encode_list
 from confmat.errors import ConfmatError, shown
 from confmat.labels.identity import Gap, are_plain, canonical
 from confmat.tables.cells import Coded
+
+_UNIT_SEPARATOR = pa.Array.from_buffers(
+    pa.large_string(), 1, [None, pa.py_buffer(np.arange(2, dtype=np.int64)), pa.py_buffer(b"\x1f")]
+)[0]
 
 
 def as_numpy(column: Any, for_null: Any = 0) -> Array:
@@ -52,15 +57,35 @@ def as_coded(column: Any, role: str) -> Coded:
         found = Coded([*values, None] if coded.null_count else values, as_numpy(coded.indices, np.intp(len(values))))
     elif isinstance(column, np.ndarray):
         found = encode_array(column)
+    elif isinstance(column, pa.Array) and _is_plain_list(column):
+        # Each distinct list becomes Python objects once.
+        joined = pc.binary_join(column.cast(pa.large_list(pa.large_string())), _UNIT_SEPARATOR).dictionary_encode()
+        codes = as_numpy(joined.indices, np.intp(len(joined.dictionary)))
+        examples = np.full(len(joined.dictionary) + 1, -1)
+        examples[codes] = np.arange(len(codes))
+        found = _encode_cells(take(column, examples).to_pylist(), role).take(codes)
     else:
-        items = column.to_pylist() if isinstance(column, pa.Array) else column
-        try:
-            found = encode_list(items)
-        except TypeError:
-            found = encode_list([_hashable(item, role) for item in items])
+        found = _encode_cells(column.to_pylist() if isinstance(column, pa.Array) else column, role)
     if are_plain(found.values):
         return found
     return found.renamed(value if isinstance(value, tuple) else canonical(value, role) for value in found.values)
+
+
+def _is_plain_list(column: Any) -> bool:
+    """Whether it holds lists of text or of integers, with no null inside one."""
+    if not (pa.types.is_list(column.type) or pa.types.is_large_list(column.type)):
+        return False
+    kind = column.type.value_type
+    return not column.values.null_count and (kind in (pa.string(), pa.large_string()) or pa.types.is_integer(kind))
+
+
+def _encode_cells(items: list[Any], role: str) -> Coded:
+    """Most columns hold single values, and most of the rest flat lists."""
+    with suppress(TypeError):
+        return encode_list(items)
+    with suppress(TypeError):
+        return encode_list([tuple(item) if type(item) is list else item for item in items])
+    return encode_list([_hashable(item, role) for item in items])
 
 
 def _hashable(item: Any, role: str) -> Any:

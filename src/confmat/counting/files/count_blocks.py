@@ -56,10 +56,10 @@ def count_reader(cells: Iterable[str]) -> Callable[[str], int | None]:
 def find_block(title: str, records: Sequence[Record]) -> Block:
     """A block is a run of rows of one width that hold numbers. One whose axes do not agree is the last resort."""
     records = _with_zeros(_with_labels_first(records))
-    widths = [len(cells) if any(map(is_number, cells[1:])) else 0 for _, cells in records]
+    widths = [len(cells) if _holds_counts(records, place) else 0 for place, (_, cells) in enumerate(records)]
     runs = [list(run) for width, run in groupby(range(len(records)), widths.__getitem__) if width]
     found = list(filter(None, (_block(title, records, run[0], run[-1] + 1) for run in runs)))
-    found = [block for block in found if not block.down or _keys(block.down) & _keys(block.across)] or found
+    found = [block for block in found if not block.down or label_keys(block.down) & label_keys(block.across)] or found
     if len(found) > 1:
         places = f"from lines {found[0].line} and {found[1].line}"
         raise ConfmatError(f"{title} holds {len(found)} tables of counts, {places}. Give each a file of its own.")
@@ -72,6 +72,13 @@ def find_block(title: str, records: Sequence[Record]) -> Block:
         _not_a_count(title, *others[0]) if others else f"{title} holds no square table of counts.",
         either("", "For a file with one row for each case, use confmat eval."),
     )
+
+
+def _holds_counts(records: Sequence[Record], place: int) -> bool:
+    """Whether a row has numbers, other than as a header whose first ones are the labels of the rows below it."""
+    corner, *cells = records[place][1]
+    below = [row[0] for _, row in records[place + 1 : place + 4] if len(row) > 1]
+    return any(map(is_number, cells)) and (is_number(corner) or len(cells) < 2 or cells[:2] != below[:2])
 
 
 def _not_a_count(title: str, line: int, cell: str) -> str:
@@ -116,7 +123,7 @@ def _block(title: str, records: Sequence[Record], start: int, stop: int) -> Bloc
     down = [cells[0] for cells in rows] if first else []
     body = [(line, cell) for (line, _), cells in zip(records[start:], rows) for cell in cells[first:]]
     faults = [(line, cell) for line, cell in body if count(cell) is None]
-    is_table = bool(_keys(down) & _keys(across)) or len(rows) == len(rows[0]) - first > 1
+    is_table = bool(label_keys(down) & label_keys(across)) or len(rows) == len(rows[0]) - first > 1
     if not is_table or sum(is_number(cell) for _, cell in faults) > 1:  # the last is a table of shares
         return None
     if faults:
@@ -126,7 +133,7 @@ def _block(title: str, records: Sequence[Record], start: int, stop: int) -> Bloc
     for line, cells in [*records[end : end + 1], *([] if header else records[:start][-1:])]:
         filled = list(filter(None, cells[margin:]))
         is_bare_row = not down and len(filled) > 1 and all(count(cell) is not None for cell in filled)
-        if is_bare_row or (down and _keys(filled[:1]) & (_keys(across) - _keys(down))):
+        if is_bare_row or (down and label_keys(filled[:1]) & (label_keys(across) - label_keys(down))):
             raise ConfmatError(
                 f"{title}, line {line}: this row needs {plural(len(rows[0]) - first, 'count')}, as the others have.",
                 _ZEROS,
@@ -141,12 +148,12 @@ def _stands_above(records: Sequence[Record], start: int, stop: int) -> bool:
     if len(rest) == len(first) and list(map(tidy, first)) == list(map(str, range(len(first)))):
         return True  # pandas, with no index
     place = next(place for place, cell in enumerate(first) if is_number(cell) and place)
-    if start and _keys(first[:place]) & _keys(records[start - 1][1]):
+    if start and label_keys(first[:place]) & label_keys(records[start - 1][1]):
         return False  # the row above names this row's label
     label, below = first[place - 1], [cells[place - 1] for cells in rest]
     if not all(map(is_number, filter(None, first[place:]))) or (not label and any(below)):
         return True
-    return bool(label) and not is_number(label) and bool(_keys(below) & _keys(first[place:]))
+    return bool(label) and not is_number(label) and bool(label_keys(below) & label_keys(first[place:]))
 
 
 def _margin(rows: Sequence[Sequence[str]]) -> tuple[int, str]:
@@ -168,14 +175,14 @@ def _header(above: list[list[str]], rows: list[list[str]], margin: int) -> tuple
     header = above[-1][margin:] if above else []
     labels = [cells[0] for cells in rows]
     corner = header[-width] if len(header) >= width else ""
-    if len(header) > width and len(rows) > 1 and _keys(header[1 : 1 - width]) & _keys(labels):
+    if len(header) > width and len(rows) > 1 and label_keys(header[1 : 1 - width]) & label_keys(labels):
         raise ConfmatError(
             f"The header names {len(header) - 1} classes, but the rows have {plural(width - 1, 'count')}.", _ZEROS
         )
     if not max(2, width - 1) <= len(header) <= width + 1:  # a printed corner may have two words
         return [], None, ""
     is_bare_square = len(rows) == width and all(map(is_number, labels))
-    if is_bare_square and not _keys(header) & _keys(labels) and (len(header) != width or axis or not corner):
+    if is_bare_square and not label_keys(header) & label_keys(labels) and (len(header) != width or axis or not corner):
         return [], None, ""  # a title that happens to have about as many words
     if axis is not None:
         return header, axis, corner
@@ -190,7 +197,7 @@ def _without_metrics(
     """The rows and the header, less last rows and columns that are named for no class and hold no counts."""
 
     def is_other(label: str, cells: Sequence[str], classes: Sequence[str]) -> bool:
-        if _keys([label]) & _keys(classes) or label.lower() in TOTALS:
+        if label_keys([label]) & label_keys(classes) or label.lower() in TOTALS:
             return False
         return bool(_METRIC.fullmatch(label)) or any(count(cell) is None for cell in cells)
 
@@ -213,6 +220,6 @@ def without_prefix(axis: Sequence[str]) -> tuple[list[str], str]:
     return [_PREFIX.sub("", cell, count=1) if cell in found else cell for cell in axis], name
 
 
-def _keys(cells: Sequence[str]) -> set[str]:
+def label_keys(cells: Sequence[str]) -> set[str]:
     """What labels have in common with their other spellings on the other axis."""
     return {naming.plain(tidy(without_prefix([cell])[0][0])) for cell in cells if cell}

@@ -1,6 +1,7 @@
 """A table of counts as pandas, R, NumPy or a spreadsheet saves it: square, in long form, or as four named cells."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,10 +10,10 @@ import numpy as np
 
 from confmat.counting import naming
 from confmat.counting.files.binary import load_npy
-from confmat.counting.files.count_blocks import Block, count_reader, find_block, is_number, without_prefix
+from confmat.counting.files.count_blocks import Block, count_reader, find_block, is_number, label_keys, without_prefix
 from confmat.counting.files.records import Record
 from confmat.counting.files.small import one_source, read_cells
-from confmat.counting.matrices import rows_are_named, table_of_labelled, table_of_matrix
+from confmat.counting.matrices import TOTALS, rows_are_named, table_of_labelled, table_of_matrix
 from confmat.counting.options import Options
 from confmat.errors import ConfmatError, shown
 from confmat.labels.spelling import case_key, fold_case, interpret, tidy
@@ -55,42 +56,40 @@ def _refuse_named_cells(title: str, records: Sequence[Record]) -> None:
 
 
 def _long_form(title: str, records: Sequence[Record]) -> Block | None:
-    """A row for each cell: two labels and a count, under a header that says so."""
-    for place, (_, header) in enumerate(records[:60]):
-        named = [name for name in header if naming.plain(name) not in naming.INDEX_NAMES]
-        counts = [name for name in named[2:] + named[:1] if naming.plain(name) in naming.COUNT_NAMES]
-        body = [(line, cells) for line, cells in records[place + 1 :] if len(cells) == len(header)]
-        if not counts or len(named) < 3 or len(set(named)) < len(named) or not body:
-            continue
-        axes = [name for name in named if name != counts[0]]
-        # In a square table, the header's names are the rows' labels.
-        if not set(map(naming.plain, named)).isdisjoint(
-            naming.plain(cells[0]) for _, cells in body if not is_number(cells[0])
-        ) or all(map(is_number, axes[1:])):
-            return None
-        if len(axes) > 2:
-            advice = either("", f"Use confmat eval with --frequency {shown(counts[0])}, and --by for any groups.")
-            raise ConfmatError(
-                f"{title} has a row for each cell, with more columns than two labels and a count.", advice
-            )
-        if ragged := [
-            line
-            for line, cells in records[place + 1 :]
-            if len(cells) != len(header) and line < body[-1][0] + 2 and len(cells) > 1
-        ]:
-            raise ConfmatError(f"{title}, line {ragged[0]}: this row needs two labels and a count.")
-        columns = [[cells[header.index(name)] for _, cells in body] for name in (*axes, counts[0])]
-        down, across = (list(dict.fromkeys(map(str, map(tidy, column)))) for column in columns[:2])
-        rows, places = ({label: at for at, label in enumerate(axis)} for axis in (down, across))
-        matrix, count = [[0] * len(across) for _ in down], count_reader(columns[2])
-        for (line, _), one, other, cell in zip(body, *columns):
-            if (number := count(cell)) is None or not one or not other:
-                raise ConfmatError(
-                    f"{title}, line {line}: this row needs two labels and a count, which is a whole number."
-                )
-            matrix[rows[str(tidy(one))]][places[str(tidy(other))]] += number
-        return Block(matrix, down, across, axes[0], axes[1])
-    return None
+    """A row for each cell: two labels and a count, under a header that names them."""
+    start = next((place for place in range(min(len(records) - 1, 60)) if _count_column(records, place)), None)
+    if start is None:
+        return None
+    header, count_name = records[start][1], _count_column(records, start)
+    axes = [name for name in header if naming.plain(name) not in naming.INDEX_NAMES and name != count_name]
+    if len(axes) > 2:
+        advice = either("", f"Use confmat eval with --frequency {shown(count_name)}, and --by for any groups.")
+        raise ConfmatError(f"{title} has a row for each cell, with more columns than two labels and a count.", advice)
+    places = [header.index(name) for name in (*axes, count_name)]
+    body = [(line, cells) for line, cells in records[start + 1 :] if len(cells) > 1]  # the others are notes
+    count = count_reader(cells[places[2]] for _, cells in body if len(cells) == len(header))
+    found: Counter[tuple[str, str]] = Counter()
+    for line, cells in body:
+        one, other, cell = (cells[place] for place in places) if len(cells) == len(header) else ("", "", "")
+        if not one or not other or (number := count(cell)) is None:
+            raise ConfmatError(f"{title}, line {line}: this row needs two labels and a whole number.")
+        found[str(tidy(one)), str(tidy(other))] += number
+    down, across = (list(dict.fromkeys(axis)) for axis in zip(*found))
+    return Block([[found[one, other] for other in across] for one in down], down, across, axes[0], axes[1])
+
+
+def _count_column(records: Sequence[Record], place: int) -> str:
+    """If this record is the header of a table in long form, the name of its column of counts."""
+    header, below = records[place][1], records[place + 1][1]
+    names = [name for name in header if naming.plain(name) not in naming.INDEX_NAMES]
+    counts = [name for name in names[2:] + names[:1] if naming.plain(name) in naming.COUNT_NAMES]
+    if not counts or len(set(names)) < max(3, len(names)) or len(below) != len(header):
+        return ""
+    # A square table may have a column `Total` or `n` too, but its other columns are named for its rows' labels.
+    others = [name for name in names if name != counts[0]]
+    labels = label_keys([cells[0] for _, cells in records[place + 1 :]])
+    is_square = any(map(is_number, others)) or bool(label_keys(others) & labels)
+    return "" if is_square or (len(names) < len(header) and not is_number(below[0])) else counts[0]
 
 
 def _table(title: str, block: Block, options: Options, rows_are: str) -> Table:
@@ -102,7 +101,8 @@ def _table(title: str, block: Block, options: Options, rows_are: str) -> Table:
     made_up = across[:2] in (["V1", "V2"], ["X1", "X2"], ["[,1]", "[,2]"]) or (
         not block.down_name and down == across == list(map(str, range(len(down))))
     )
-    meaning = interpret(*(() if made_up else (down, across)), options.labels or (), [options.positive])
+    classes = [[label for label in axis if str(label).lower() not in TOTALS] for axis in (down, across) if not made_up]
+    meaning = interpret(*classes, options.labels or (), [options.positive])
 
     def meant(labels: Any) -> Any:
         return tuple(meaning.get(label, label) for label in labels)

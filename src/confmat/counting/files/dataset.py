@@ -41,6 +41,8 @@ class Dataset:
     ) -> None:
         if id is not None and truth is None and candidate_data is None:
             raise ConfmatError(f"{option('id')} joins two files. Name the file of actuals with {option('truth')}.")
+        if not all(isinstance(flag, bool | None) for flag in (header, quotes)):
+            raise ConfmatError("header= and quotes= take True or False.")
         if where is not None and not isinstance(where, Mapping):
             raise ConfmatError('where must map columns to values, as in where={"arm": "student"}.')
         self._where = {
@@ -101,7 +103,7 @@ class Dataset:
         """`trial` is given the first rows of a large file, so that a wrong column is refused before all is read."""
         asked = self.open(wanted, tags)
         total = Total([slot for side in self.sides for slot in side.slots], bins)
-        labels = [] if tags else self.of_role("actual", *ANSWERS)
+        labels = self.of_role("by") if tags else self.of_role("by", "actual", *ANSWERS)
         for chunk in self.chunks():
             if trial and total.rows >= _TRIAL_ROWS:
                 trial(self._as_rows(total, asked))

@@ -69,7 +69,7 @@ class Delimited(Part):
         self.left_out = Counter(titles=len(self.header.titles), headers=int(not self.is_numbered))
         self.last_rows = []
         labels = [place for place in places if place in labels]
-        parser = Parser(self.header.separator, self.names, self.request.quotes, labels)
+        parser = Parser(self.header.separator, self.names, self.header.width, self.request.quotes, labels)
         size = min(max(_BLOCK, len(self.names) * _BYTES_A_COLUMN), LONGEST_LINE // 2)
         blocks = parser.parse(self._blocks(size, self.header.first_line - 1), self.header.first_line)
         try:
@@ -111,7 +111,7 @@ def _rows_holding(texts: Sequence[str], columns: Sequence[Any], labels: Sequence
         return f'(?i)^{_PADDING}(?:{re.escape(text)}|"{re.escape(text)}"){_PADDING}$' if text else f"^{_PADDING}$"
 
     probe = labels[0] if labels else 0
-    found = matching(columns[probe], pattern(texts[probe]))
+    found = matching(columns[probe], pattern(texts[probe])).copy()
     for column, text in zip(columns, texts):
         if not len(rows := found.nonzero()[0]):
             break

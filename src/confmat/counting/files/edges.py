@@ -20,6 +20,7 @@ from confmat.tables.table import ANSWERS
 
 _TOTALS = re.compile(r"(grand |sub-?|row |column )?(totals?|sum|summe|gesamt)\b.{0,25}", re.IGNORECASE)
 _SUMMARIES = frozenset({"count", "average", "mean"})  # these may be classes, so they tell only outside the labels
+_ID_NAME = re.compile(r"(^|[\W_])(?i:id)$|[a-z]I[Dd]$")
 _UNITS = re.compile(r"[(\[<].*[)\]>]|units?|text|string|str|class|label|category|[-=:]+|\w+ ?/ ?\w+", re.IGNORECASE)
 
 Seen: TypeAlias = Mapping[Any, int]  # for a column of labels, the rows that hold each raw value
@@ -70,7 +71,7 @@ def _header_could_be_data(part: Delimited, own: Mapping[int, Seen], scored: Sequ
         return any(type(typed(name)) is float for name in score_names)
     like_labels = [name in labels or (not is_word(name) and are_numbers(labels)) for name in names]
     repeats = part.left_out["repeats"]
-    if any(naming.is_usual(name) or naming.plain(name).endswith("id") for name in part.names if name not in labels):
+    if any(naming.is_usual(name) or _ID_NAME.search(name) for name in part.names if name not in labels):
         return any(like_labels) and repeats > 0
     # Where few labels occur only once, a name that is no label is unlikely to be one more of them.
     rows = sum(next(iter(own.values())).values())

@@ -29,6 +29,12 @@ class Header:
     titles: list[Record]  # all that stands above
     sample: list[Record]  # the first rows of data
 
+    @property
+    def width(self) -> int:
+        """The cells in most rows, if only trailing separators make those more than the names."""
+        rows = [cells for _, cells in self.sample if len(trimmed(cells)) <= len(self.names)]
+        return max(len(self.names), commonest_width(rows))
+
 
 def find_header(lines: Sequence[str], request: Request) -> Header:
     found = _with_header(lines, request)

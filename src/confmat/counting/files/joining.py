@@ -91,10 +91,7 @@ def _zipped(streams: Sequence[Iterator[Chunk]]) -> Iterator[list[Chunk]]:
 def by_id(sides: Sequence[Side], models: int) -> Iterator[Chunk]:
     """The first `models` sides are models' files, which must hold the same ids. The columns are held in memory."""
     wholes = [_whole(side) for side in sides]
-    given = [_comparable(whole[side.of_role("id")[0]]) for side, whole in zip(sides, wholes)]
-    coded = pa.concat_arrays(given).dictionary_encode(null_encoding="encode")
-    ids = coded.dictionary
-    keys = np.split(cells.as_numpy(coded.indices), np.cumsum([len(each) for each in given])[:-1])
+    ids, keys = _numbered([_comparable(whole.pop(side.of_role("id")[0])) for side, whole in zip(sides, wholes)])
     # An id that a filter removes from one file leaves them all; it is not one that went unanswered.
     gone = np.zeros(len(ids), bool)
     for whole, key in zip(wholes, keys):
@@ -129,6 +126,12 @@ def _whole(side: Side) -> Chunk:
     if not (chunks := list(side.chunks(keep_all=True))):
         raise ConfmatError(f"{side.title} has a header but no rows.")
     return concatenated(chunks)
+
+
+def _numbered(columns: Sequence[pa.Array]) -> tuple[pa.Array, list[Array]]:
+    """The distinct ids, and each row's place among them."""
+    coded = pa.chunked_array(columns).dictionary_encode(null_encoding="encode").chunks
+    return coded[-1].dictionary, [cells.as_numpy(each.indices) for each in coded]
 
 
 def _comparable(ids: pa.Array) -> pa.Array:

@@ -1,23 +1,20 @@
 """Delimited text, parsed by Arrow a block at a time, with the line of every record."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import csv
 
 from confmat.arrays import Array
-from confmat.counting.files.cells import as_numpy
+from confmat.counting.files.cells import matching
 from confmat.counting.files.opening import count_lines
 from confmat.counting.files.records import LONGEST_LINE, ONE_COLUMN, is_blank, records_of, trimmed
 from confmat.errors import plural
 from confmat.messages import option
 
-_BREAK = r"\r\n|\r|\n"
 _STRAY_QUOTE = f"If quotes in this file are plain text, use {option('quotes', False)}."
 
 
@@ -37,6 +34,7 @@ class LineError(Exception):
 class Parser:
     separator: str
     names: Sequence[str]
+    width: int  # of most rows, which may have a trailing separator that the header lacks
     quotes: bool | None
     labels: Sequence[int]  # the columns that hold labels
 
@@ -50,9 +48,9 @@ class Parser:
             table, ragged, spans = self._records(text)
             starts, unfinished = line + spans.cumsum() - spans, b""
             if spans.max() > 1:
-                lines = text.splitlines(keepends=True)
-                unfinished = b"".join(lines[starts[-1] - line :])
-                self._check_quotes(table, lines, starts, spans)
+                offsets = np.append(0, _line_ends(text))  # where each line starts, and where the last ends
+                unfinished = text[offsets[starts[-1] - line] :]
+                self._check_quotes(table, text, offsets, starts, spans)
             columns, row_starts = self._rows(table, ragged, starts)
             yield Parsed(columns, row_starts, text, line, len(starts) - 1 - len(row_starts))
             line = int(starts[-1])
@@ -67,7 +65,7 @@ class Parser:
         A row of our own is added at the end. If a quote is still open there, that row becomes part of the open
         record. So the last record is never data: its earlier lines, if it has any, belong to the next block.
         """
-        names = [str(place) for place in range(len(self.names))]
+        names = [str(place) for place in range(self.width)]
         closed = text + (self.separator * (len(names) - 1) + "x\n").encode()
         ragged: dict[int, str] = {}
 
@@ -91,9 +89,9 @@ class Parser:
         if b'"' in text and count_lines(closed) > len(spans):
             regular = np.delete(np.arange(len(spans)), list(ragged))
             for column in table.columns if len(table) else ():
-                spans[regular] += as_numpy(pc.count_substring_regex(_whole(column), _BREAK))
+                spans[regular] += _breaks_in(_whole(column))
             for place, row in ragged.items():
-                spans[place] += len(re.findall(_BREAK, row))
+                spans[place] += count_lines(row.encode())
         return table, ragged, spans
 
     def _rows(self, table: Any, ragged: dict[int, str], starts: Array) -> tuple[list[Any], Array]:
@@ -102,46 +100,74 @@ class Parser:
         if ragged.pop(last, None) is None:
             table = table.slice(0, len(table) - 1)
         lines, kept, needed = np.delete(starts[:last], list(ragged)), {}, len(trimmed(self.names))
+        for place in range(width, self.width):
+            if (filled := matching(_whole(table[place]), r"\S")).any():
+                raise self._ragged(lines[filled.argmax()], place + 1, "")
         for place, text in ragged.items():
             _, cells = next(records_of([text], self.separator, self.quotes))
             if is_blank(cells):
                 continue
             if len(cells) < needed or len(trimmed(cells)) > width:
-                cause = "It may be cut off, or be a note." if len(cells) < width else "A cell may need quotes."
-                raise LineError(
-                    starts[place],
-                    f"this row has {plural(len(cells), 'cell')}, but the file has {plural(width, 'column')}. {cause}",
-                    "Mend the row or remove it.",
-                    _STRAY_QUOTE if '"' in text and self.quotes is not False else "",
-                )
-            kept[starts[place]] = (cells + [""] * width)[:width]
+                raise self._ragged(starts[place], len(cells), text)
+            kept[starts[place]] = (cells + [""] * self.width)[: self.width]
         if kept:
             lines = np.concatenate([lines, list(kept)])
             table = pa.concat_tables([table, pa.table(list(zip(*kept.values())), table.schema.names)])
             table, lines = table.take(lines.argsort()), np.sort(lines)
-        return list(map(_whole, table.columns)), lines
+        return list(map(_whole, table.columns[:width])), lines
 
-    def _check_quotes(self, table: Any, lines: list[bytes], starts: Array, spans: Array) -> None:
+    def _ragged(self, line: int, cells: int, text: str) -> LineError:
+        width = len(self.names)
+        cause = "It may be cut off, or be a note." if cells < width else "A cell may need quotes."
+        return LineError(
+            line,
+            f"this row has {plural(cells, 'cell')}, but the file has {plural(width, 'column')}. {cause}",
+            "Mend the row or remove it.",
+            _STRAY_QUOTE if '"' in text and self.quotes is not False else "",
+        )
+
+    def _check_quotes(self, table: Any, text: bytes, offsets: Array, starts: Array, spans: Array) -> None:
         """A stray quote swallows the rows up to the next one, which leaves a cell whose lines are whole rows."""
-        separator, offsets = self.separator.encode(), starts - starts[0]
-        fits = np.array([line.count(separator) == len(self.names) - 1 or line.isspace() for line in lines] + [False])
-        suspects = ((spans > 1) & np.logical_and.reduceat(fits, offsets)).nonzero()[0]
+        separator, firsts = self.separator.encode(), starts - starts[0]
+        separators = np.diff((np.frombuffer(text, np.uint8) == ord(separator)).nonzero()[0].searchsorted(offsets))
+        fits = (separators == self.width - 1) | np.isin(np.frombuffer(text, np.uint8)[offsets[:-1]], list(b"\r\n"))
+        suspects = ((spans > 1) & np.logical_and.reduceat(np.append(fits, False), firsts)).nonzero()[0]
         if self.quotes or not len(suspects):
             return
         known = {label.encode() for place in self.labels for label in table[place].unique().to_pylist() if label}
         all_fit = len(suspects) == np.count_nonzero(spans[:-1] > 1)
         for record in suspects:
-            rest = [line for line in lines[offsets[record] + 1 : offsets[record + 1]] if not line.isspace()]
+            rest = list(filter(None, text[offsets[firsts[record] + 1] : offsets[firsts[record + 1]]].splitlines()))
             labels = {line.split(separator)[place].strip(b' "\r\n') for line in rest for place in self.labels}
             # Prose has a space after its commas, and in a file of such text not every cell would fit so well.
             is_prose = any(separator + b" " in line for line in rest)
-            if (labels and labels <= known) or (all_fit and (labels & known or not is_prose)):
+            if (labels and labels <= known) or (rest and all_fit and (labels & known or not is_prose)):
                 raise LineError(
                     starts[record],
                     f"a quote opens here, and its cell holds {plural(len(rest), 'more line')} that could be rows.",
                     _STRAY_QUOTE,
                     f"If the cell really holds those lines, use {option('quotes', True)}.",
                 )
+
+
+def _line_ends(text: bytes, cell_ends: Array | None = None) -> Array:
+    """The place after each line break. A return that ends one cell and a feed that starts the next are two."""
+    characters = np.frombuffer(text, np.uint8)
+    ends = characters == ord("\n")
+    if b"\r" in text:
+        is_half = np.append(ends[1:], False)
+        if cell_ends is not None:
+            is_half[cell_ends - 1] = False
+        ends |= (characters == ord("\r")) & ~is_half
+    return ends.nonzero()[0] + 1
+
+
+def _breaks_in(column: Any) -> Array:
+    """For each cell of an Arrow array of text."""
+    _, offsets, text = column.buffers()
+    ends = np.frombuffer(offsets, np.int32)[column.offset : column.offset + len(column) + 1]
+    breaks = _line_ends(text.to_pybytes(), ends)
+    return np.diff(breaks.searchsorted(ends, "right")) if len(breaks) else np.zeros(len(column), np.intp)
 
 
 def _whole(column: Any) -> Any:

@@ -110,7 +110,7 @@ class Side:
                         chunk[slot] = cells.as_text(batch.columns[place])
                 chunk |= {
                     "line": batch.lines,
-                    "part": np.broadcast_to(index, empty.shape),
+                    "part": np.broadcast_to(np.int32(index), empty.shape),
                     "passes": passes,
                     "empty": empty,
                 }
