@@ -125,6 +125,9 @@ def test_counts_in_long_form():
     with raises(ConfmatError, match=r'frequency="count".*frequency=False'):
         count(data=by_site)
     assert count(data=rows.assign(count=range(7), size=range(7))).n == 7
+    assert sweep(score="predicted", data=cells) == sweep(score="predicted", data=rows)
+    scored = {"id": range(50), "actual": [0, 1] * 25, "score": np.linspace(0, 1, 50), "count": range(50)}
+    assert sweep(data=scored).n == 50
 
 
 @pytest.mark.parametrize("axis", [0, 1, -1])

@@ -69,9 +69,7 @@ def count(
     """
     options = Options.of(labels, positive, ignore, missing, case)
     columns, extras = ({"actual": actual, "predicted": predicted}, {"weight": weight, "frequency": frequency, "by": by})
-    rows = fetch(
-        columns, extras, data, file_options, trial=None if options.labels else refuse_id_columns, long_form=True
-    )
+    rows = fetch(columns, extras, data, file_options, trial=None if options.labels else refuse_id_columns)
     return _announced(count_labels(rows, options))
 
 
@@ -196,7 +194,7 @@ def compare(
         counting = {"data": data, "candidate_data": candidate_data, "labels": labels, "positive": positive}
         counting |= {"ignore": ignore, "missing": None if missing == "unanswered" else missing, "case": case}
         return _unpaired(columns, {**extras, **counting, **file_options})
-    rows = fetch(columns, extras, data, {**file_options, "candidate_data": candidate_data}, long_form=True)
+    rows = fetch(columns, extras, data, {**file_options, "candidate_data": candidate_data})
     return _announced(count_labels(rows, Options.of(labels, positive, ignore, missing, case)))
 
 
@@ -301,7 +299,7 @@ class Accumulator:
             return
         given = {"weight": weight, "frequency": frequency, "by": by}
         extras = {role: self._columns.get(role) if value is None else value for role, value in given.items()}
-        self._batches.add(fetch({"actual": actual, "predicted": predicted}, extras, data, file_options, long_form=True))
+        self._batches.add(fetch({"actual": actual, "predicted": predicted}, extras, data, file_options))
 
     def result(self) -> ConfusionMatrix:
         """The matrix of all batches so far."""

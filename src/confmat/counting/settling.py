@@ -1,5 +1,6 @@
 """From values as they were given to labels and gaps. It works on distinct values, in this one place."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -97,10 +98,10 @@ def _shares_a_label(columns: Mapping[str, Coded], role: str) -> bool:
 
 
 def as_labels(
-    columns: Mapping[str, Coded], rows: Rows, options: Options, marks_wait: bool = False
+    given: Mapping[str, Coded], rows: Rows, options: Options, marks_wait: bool = False
 ) -> Mapping[str, Coded]:
     """Each raw value as a label or a gap. For a file, `options` are as text."""
-    spelled = {role: cleaned(column, role, rows.textual) for role, column in columns.items()}
+    spelled = {role: cleaned(column, role, rows.textual) for role, column in given.items()}
     if options.ignore:
         _check_ignore(options.ignore, spelled["actual"].values)
         ignored = {*options.ignore}
@@ -113,6 +114,8 @@ def as_labels(
     are_codes = rows.textual and any(map(spelling.are_codes, vocabulary))
     # Beside actuals of 0 and 1, fractions are scores however they are written.
     as_numbers = rows.textual and not (are_codes and float in map(type, _meanings(vocabulary[0], True)))
+    if rows.textual and not as_numbers:
+        _refuse_whole_codes([value for column in given.values() for value in column.values])
     meanings = {role: _meanings(column.values, as_numbers) for role, column in columns.items()}
     declared = _meanings(options.labels or (), as_numbers)
     _refuse_scores(meanings, rows, declared)
@@ -138,6 +141,17 @@ def class_places(rows: Rows, options: Options, table: Table) -> tuple[Classes, d
         role: {value: classes.places.get(label_of(label), -1) for value, label in zip(raw[role], column.tolist())}
         for role, column in settled.items()
     }
+
+
+def _refuse_whole_codes(raw: Collection[Any]) -> None:
+    """250 and 250.0 are always one label. Among codes, 250.00 beside them may well have been meant as another."""
+    texts = {value.strip() for value in raw if isinstance(value, str)}
+    for text in sorted(texts):
+        if (whole := re.fullmatch(r"([0-9]+)\.00+", text)) and (twins := texts & {whole[1], f"{whole[1]}.0"}):
+            raise ConfmatError(
+                f"{shown(text)} and {shown(min(twins))} would be one label, but the other labels look like codes.",
+                "If they are one class, write them alike. If they are two, put a letter before each code.",
+            )
 
 
 def _refuse_two_spellings(columns: Mapping[str, Coded], rows: Rows) -> None:

@@ -37,15 +37,14 @@ def fetch(
     bins: Bins | None = None,
     tags: bool = False,
     trial: Callable[[Rows], object] | None = None,
-    long_form: bool = False,
 ) -> Rows:
     """The columns for each role. With `data`, a required one that is None is found by its usual names.
 
     `trial` is given the first rows of a large file, so that a wrong column is refused before all is read.
-    With `long_form`, a column of counts is looked for, unless a frequency is given or is False.
+    A column of counts is looked for, unless there is a weight or a frequency, which may be False.
     """
     wanted = {**required, **{role: value for role, value in optional.items() if value is not None}}
-    long_form = long_form and not wanted.keys() & {"frequency", "weight"}
+    long_form = not wanted.keys() & {"frequency", "weight"}
     if wanted.get("frequency") is False:
         del wanted["frequency"]
     for name, value in file_options.items():
@@ -70,7 +69,7 @@ def fetch(
         dataset = data if isinstance(data, Dataset) else Dataset(data, **file_options)
         notes: tuple[str, ...] = ()
         if long_form and not dataset.is_joined:
-            dataset.open(wanted)
+            dataset.open(wanted, tags)
             (side,) = dataset.sides
             used = [slot.name for slot in side.slots]
             wanted, notes = _with_frequency(wanted, side.parts[0].all_names, used, dataset.first_values)

@@ -11,7 +11,7 @@ from confmat.counting.columns import Column
 from confmat.counting.files import joining
 from confmat.counting.files.adding import Total
 from confmat.counting.files.assigning import assign
-from confmat.counting.files.edges import check_ends
+from confmat.counting.files.edges import check_rows
 from confmat.counting.files.formats import part_of, sources_of
 from confmat.counting.files.parts import Request
 from confmat.counting.files.sides import Chunk, Side, Slot
@@ -141,7 +141,8 @@ class Dataset:
             if (role == "actual" or self._models == 1) and not (self.is_joined and names[role] == "1")
         }
         notes = (*naming.taken(chosen, names), *self._notes())
-        return Rows(columns, names, cells.mass, True, notes, self._place, partial(check_ends, self.sides, cells))
+        check = partial(check_rows, self.sides, cells, self._place)
+        return Rows(columns, names, cells.mass, True, notes, self._place, check)
 
     def _notes(self) -> Iterator[str]:
         if self.is_joined and self._id is None:

@@ -1,6 +1,7 @@
-"""Rows at a file's two ends that are not what they were taken for: data as a header, or totals and notes as data."""
+"""Rows that are not what they were taken for: data as a header, or totals, units and notes as data."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -8,7 +9,8 @@ from typing import Any, TypeAlias
 from confmat.counting import naming
 from confmat.counting.files.delimited import Delimited
 from confmat.counting.files.records import Record
-from confmat.counting.files.sides import Side
+from confmat.counting.files.sides import Side, Slot
+from confmat.counting.matrices import TOTALS
 from confmat.counting.options import Options
 from confmat.counting.rows import SCORE_ROLES
 from confmat.errors import ConfmatError, listing, shown
@@ -20,13 +22,14 @@ from confmat.tables.table import ANSWERS
 
 _TOTALS = re.compile(r"(grand |sub-?|row |column )?(totals?|sum|summe|gesamt)\b.{0,25}", re.IGNORECASE)
 _SUMMARIES = frozenset({"count", "average", "mean"})  # these may be classes, so they tell only outside the labels
+_FEW_CLASSES = 30
 _ID_NAME = re.compile(r"(^|[\W_])(?i:id)$|[a-z]I[Dd]$")
 _UNITS = re.compile(r"[(\[<].*[)\]>]|units?|text|string|str|class|label|category|[-=:]+|\w+ ?/ ?\w+", re.IGNORECASE)
 
 Seen: TypeAlias = Mapping[Any, int]  # for a column of labels, the rows that hold each raw value
 
 
-def check_ends(sides: Sequence[Side], cells: Cells, options: Options) -> None:
+def check_rows(sides: Sequence[Side], cells: Cells, place: Callable[[str, Any], str], options: Options) -> None:
     """For the files that gave these cells. Declared labels say for themselves what is no class."""
     if any(side.of_role("frequency") for side in sides):
         cells = replace(cells, mass=Mass(cells.mass.rows.clip(max=1)))
@@ -34,15 +37,40 @@ def check_ends(sides: Sequence[Side], cells: Cells, options: Options) -> None:
     seen = {slot: cells.rows_by_value(slot.key) for slot in slots}
     every = list(seen.values())
     labels = {str(label).strip() for column in every for label in column} - {""}
+    if options.labels is None and any(isinstance(part, Delimited) for side in sides for part in side.parts):
+        _check_inner_rows(seen, place, options.ignore)
     for side in sides:
         for index, part in enumerate(side.parts):
             if not isinstance(part, Delimited):
                 continue
             places = {slot: slot.places[index] for slot in side.slots if slot.places[index] < len(part.names)}
-            own = {place: seen[slot] for slot, place in places.items() if slot in seen}
-            _check_header(part, own, [place for slot, place in places.items() if slot.role in SCORE_ROLES], labels)
+            own = {column: seen[slot] for slot, column in places.items() if slot in seen}
+            _check_header(part, own, [column for slot, column in places.items() if slot.role in SCORE_ROLES], labels)
             if own and options.labels is None:
-                _check_rows(part, own, every, options.ignore, len(side.parts))
+                _check_ends(part, own, every, options.ignore, len(side.parts))
+
+
+def _check_inner_rows(seen: Mapping[Slot, Seen], place: Callable[[str, Any], str], ignored: Sequence[Any]) -> None:
+    """Files that were pasted together have another header, or totals, in the middle. Among few classes, these show."""
+    if any(len(column) > _FEW_CLASSES for column in seen.values()):
+        return
+    rows = sum(map(Counter, seen.values()), Counter[Any]())
+    lone = [(slot, text) for slot, column in seen.items() for text in column if rows[text] == 1]
+    lone = [(slot, tidy(text)) for slot, text in lone if isinstance(text, str) and tidy(text) not in ignored]
+    for slot, text in lone:
+        if str(text).lower() in TOTALS - {"all"} and 2 * len(lone) <= len(rows):
+            raise _not_data(place(slot.role, text), "a row of totals", text)
+    names = {slot: text for slot, text in lone if naming.is_usual(text)}
+    if len(names) > 1:
+        slot, text = next(iter(names.items()))
+        raise _not_data(place(slot.role, text), "another header", text)
+
+
+def _not_data(place: str, what: str, label: str, advice: str = "Remove the row") -> ConfmatError:
+    return ConfmatError(
+        f"{place}this looks like {what}, and {shown(label.strip())} would become a class.",
+        f"{advice}, or list the classes with {option('labels')}.",
+    )
 
 
 def _check_header(part: Delimited, own: Mapping[int, Seen], scored: Sequence[int], labels: set[str]) -> None:
@@ -82,7 +110,7 @@ def _header_could_be_data(part: Delimited, own: Mapping[int, Seen], scored: Sequ
     return all(like_labels) or (any(like_labels) and (new_label_is_likely or repeats > 0)) or 2 * repeats > rows
 
 
-def _check_rows(
+def _check_ends(
     part: Delimited, own: Mapping[int, Seen], every: Sequence[Seen], ignored: Sequence[Any], files: int
 ) -> None:
     """Refuse a first or last row that is not data, if it would make a class."""
@@ -98,10 +126,7 @@ def _check_rows(
 
     def refuse(record: Record, what: str, advice: str = "Remove the row") -> None:
         cell = next(filter(is_new, labels_in(record[1]).values()))
-        raise ConfmatError(
-            f"{part.at(record[0])}: this looks like {what}, and {shown(cell.strip())} would become a class.",
-            f"{advice}, or list the classes with {option('labels')}.",
-        )
+        raise _not_data(f"{part.at(record[0])}: ", what, cell, advice)
 
     suspects = [
         record

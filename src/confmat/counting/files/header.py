@@ -70,6 +70,8 @@ def _with_header(lines: Sequence[str], request: Request) -> Header:
     place = ranked.index(max(ranked))
     (line, cells), sample = filled[place], filled[place + 1 :]
     names = [name.strip() for name in cells]
+    if names[0] == "#" and len(names) == commonest_width([cells for _, cells in sample]) + 1:
+        names = names[1:]  # as NumPy's savetxt writes a header
     if _has_row_names(len(trimmed(names)), [trimmed(cells) for _, cells in sample[:20]]):
         names = ["", *names]
     first_line = next((start for start, _ in records if start > line), len(lines) + 1)
