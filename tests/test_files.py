@@ -145,6 +145,11 @@ def test_bad_scores(write, content, message):
         sweep(data=write(content))
 
 
+def test_the_first_rows_give_the_decimal_mark_of_all(write):
+    rows = "actual\tpredicted\tw\n" + "a\ta\t0,5\n" * 2 + "b\tb\t1.000\n" * 300_000
+    assert count(data=write(rows), weight="w").matrix.diagonal().tolist() == [1, 300_000_000]
+
+
 def test_bad_weights(write):
     for cell in ("-1", "", "NA"):
         with raises(ConfmatError, match="line 4"):

@@ -7,11 +7,11 @@ from confmat.api.comparisons import Comparison, ScoreComparison, UnpairedCompari
 from confmat.api.matrix import ConfusionMatrix, Counted, MultilabelMatrix
 from confmat.api.result import Result, result_of
 from confmat.counting.accumulating import Batches
+from confmat.counting.checks import is_all_marks, no_row_scored
 from confmat.counting.labelled import count_labels, refuse_id_columns
 from confmat.counting.matrices import table_of_matrix
 from confmat.counting.options import Options
 from confmat.counting.scored import checked_bins, count_scores
-from confmat.counting.settling import is_all_marks, no_row_scored
 from confmat.counting.sources import FileOptions, fetch
 from confmat.counting.tagged import count_tags
 from confmat.errors import ConfmatError, one_of, warn

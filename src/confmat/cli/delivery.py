@@ -14,8 +14,8 @@ import typer
 from confmat.api.result import View
 from confmat.cli import terminal
 from confmat.cli.flags import Outputs, refuse_given
+from confmat.counting.checks import no_row_scored
 from confmat.counting.files.paths import expand
-from confmat.counting.settling import no_row_scored
 from confmat.errors import ConfmatError, listing, plural
 from confmat.labels.classes import Classes
 from confmat.labels.spelling import is_word, tidy

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from confmat.counting.checks import refuse_ids
 from confmat.counting.options import Options
 from confmat.counting.rows import Rows, cells_of, label_columns
-from confmat.counting.settling import refuse_ids, settle
+from confmat.counting.settling import settle
 from confmat.counting.tag_text import TAG_SEPARATORS
 from confmat.errors import ConfmatError, listing, shown
 from confmat.labels import spelling

@@ -84,10 +84,8 @@ def _indicator(sets: Sequence[Any], role: str) -> Array | None:
         return None
     if ((numbers < 0) | (numbers > 1)).any():
         return None
-    if (
-        isinstance(first[0], str) and len(first) == 2 and (numbers.sum(1) == 1).all()
-    ):  # as the tags "0" and "1" would be
-        return None
+    if isinstance(first[0], str) and len(first) == 2 and (numbers.sum(1) == 1).all():
+        return None  # each row has the two tags "0" and "1"
     matrix = np.full((len(sets), len(first)), np.nan)
     matrix[[row is not None for row in sets]] = numbers
     return matrix

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from confmat.arrays import Array
+from confmat.counting.checks import check_label_count
 from confmat.counting.columns import is_sparse
 from confmat.counting.options import Options
 from confmat.counting.rows import Rows, as_frame, cells_of, check_shapes
-from confmat.counting.settling import check_label_count, settle, within_declared
+from confmat.counting.settling import settle, within_declared
 from confmat.counting.tag_sides import Side, read_side, side_of_sets, texts_in
 from confmat.counting.tag_text import separator_in
 from confmat.errors import ConfmatError, listing

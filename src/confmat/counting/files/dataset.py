@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from confmat.counting import naming
+from confmat.counting.checks import check_label_count
 from confmat.counting.columns import Column
 from confmat.counting.files import joining
 from confmat.counting.files.adding import Total
@@ -17,7 +18,6 @@ from confmat.counting.files.parts import Request
 from confmat.counting.files.sides import Chunk, Side, Slot
 from confmat.counting.rows import MASS_ROLES, SCORE_ROLES, Frame, Rows
 from confmat.counting.scored import Bins
-from confmat.counting.settling import check_label_count
 from confmat.errors import ConfmatError
 from confmat.labels.spelling import tidy
 from confmat.messages import Message, option

@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -58,30 +59,41 @@ def decimal_mark(texts: Iterable[str]) -> str | None:
     return marks.pop() if len(marks) == 1 else None
 
 
-def as_numbers(column: Any, mark: Callable[[], str | None], points: bool, whole: bool) -> tuple[Array, Array]:
-    """A batch's column as numbers, with NaN for what is missing; and which rows hold something else.
+class NumberColumn:
+    """Reads one column of one file, by the decimal mark that its first cells show."""
 
-    `points` says that 1.234 has three decimals unless `mark` says otherwise. `whole` keeps integers exact.
-    """
-    none_bad = np.zeros(len(column), bool)
-    if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
-        return column, none_bad
-    if not isinstance(column, pa.Array):
-        kinds = set(map(type, column))
-        if str not in kinds and not isinstance(column, np.ndarray):
+    def __init__(self, first_cells: Any, semicolons: bool, whole: bool) -> None:
+        self._first_cells, self._whole = first_cells, whole
+        # With no other clue, 1.234 is what programs write, except where semicolons suggest a decimal comma.
+        is_plain = not isinstance(first_cells, pa.Array) or _cast(first_cells, pa.float64()) is not None
+        self._points = not semicolons and (is_plain or self._mark != ",")
+
+    @cached_property
+    def _mark(self) -> str | None:
+        return decimal_mark(filter(None, as_text(self._first_cells).to_pylist()))
+
+    def read(self, column: Any) -> tuple[Array, Array]:
+        """A batch as numbers, with NaN for what is missing; and which rows hold something else."""
+        none_bad = np.zeros(len(column), bool)
+        if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
+            return column, none_bad
+        if isinstance(column, list) and str not in set(map(type, column)):
             return _of_objects(column), none_bad
-        column = as_text(column)
-    if pa.types.is_nested(column.type):
-        return _of_objects(column.to_pylist()), none_bad
-    is_text = not (pa.types.is_primitive(column.type) and not pa.types.is_temporal(column.type))
-    column = as_text(column) if is_text and column.type != pa.string() else column
-    with suppress(pa.ArrowInvalid):
-        if whole and not column.null_count:
-            return as_numpy(column.cast(pa.int64())), none_bad
-    with suppress(pa.ArrowInvalid):
-        if not is_text or points:
-            return as_numpy(column.cast(pa.float64(), safe=False), np.nan), none_bad
-    return _of_text(column, mark(), points)
+        if isinstance(column, pa.Array) and pa.types.is_nested(column.type):
+            return _of_objects(column.to_pylist()), none_bad
+        if self._whole and (integers := _cast(column, pa.int64())) is not None:  # exact past 2**53
+            return integers, none_bad
+        if self._points and (floats := _cast(column, pa.float64())) is not None:
+            return floats, none_bad
+        return _of_text(as_text(column), self._mark, self._points)
+
+
+def _cast(column: Any, kind: Any) -> Array | None:
+    """None unless Arrow can convert every cell."""
+    if isinstance(column, pa.Array):
+        with suppress(pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            return as_numpy(column.cast(kind), np.nan)
+    return None
 
 
 def _of_objects(items: list[Any]) -> Array:
@@ -110,10 +122,6 @@ def _of_text(column: Any, mark: str | None, points: bool) -> tuple[Array, Array]
         numbers[~plain] = np.array(read, float)[rest.codes]
         bad[~plain] = np.array([number is None for number in read])[rest.codes]
     return numbers, bad
-
-
-def mark_of_column(column: Any) -> str | None:
-    return decimal_mark(filter(None, as_text(column).to_pylist()))
 
 
 def with_decimal_point(label: Label) -> Label:

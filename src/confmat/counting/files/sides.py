@@ -4,7 +4,6 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,7 +16,7 @@ from confmat.counting.files.delimited import Delimited
 from confmat.counting.files.parts import Batch, Part
 from confmat.counting.rows import MASS_ROLES, SCORE_ROLES
 from confmat.errors import ConfmatError, listing, plural, shown
-from confmat.labels.identity import MISSING, Label, in_order
+from confmat.labels.identity import MISSING, Label, canonical, in_order
 from confmat.labels.spelling import is_no_number, match_key, tidy, typed
 from confmat.messages import option
 from confmat.tables.cells import Coded
@@ -25,6 +24,7 @@ from confmat.tables.table import ANSWERS
 
 LABEL_ROLES = ("actual", "other_actual", *ANSWERS)
 _CODED_ROLES = (*LABEL_ROLES, "by", "where")
+_MOST_SEEN = 10_000
 # By slot: labels as `Coded`, numbers as NumPy arrays, and ids and text to show as Arrow arrays.
 Chunk: TypeAlias = dict[Any, Any]
 
@@ -91,21 +91,20 @@ class Side:
         for index, part in enumerate(self.parts):
             places = {slot: slot.places[index] for slot in self.slots}
             labels = {place for slot, place in places.items() if slot.role in _CODED_ROLES}
-            first_cells: dict[int, Any] = {}
+            readers: dict[Slot, numbers.NumberColumn] = {}
+            semicolons = isinstance(part, Delimited) and part.header.separator == ";"
             for batch in part.batches(set(places.values()), labels):
                 if not len(batch.lines):
                     continue
-                first_cells = first_cells or {place: column[:1000] for place, column in batch.columns.items()}
                 chunk = self._labels(part, batch, places)
                 empty = np.zeros(len(batch.lines), bool) if batch.empty is None else batch.empty
-                passes = np.ones(len(empty), bool)
-                for slot, values in self.filters.items():
-                    keys = {match_key(tidy(MISSING if value is None else value), None) for value in values}
-                    passes &= chunk[slot].where(lambda text, keys=keys: match_key(tidy(text), None) in keys)
-                    seen[slot].update(chunk[slot].used().values[: 10_000 - len(seen[slot])])
+                passes = self._passing(chunk, len(empty), seen)
                 for slot, place in places.items():
                     if slot.role in (*MASS_ROLES, *SCORE_ROLES):
-                        chunk[slot] = _numbers(part, batch, slot, place, first_cells[place], passes & ~empty)
+                        if slot not in readers:
+                            first_cells = batch.columns[place][:1000]
+                            readers[slot] = numbers.NumberColumn(first_cells, semicolons, slot.role == "frequency")
+                        chunk[slot] = _numbers(part, batch, slot, place, readers[slot], passes & ~empty)
                     elif slot.role not in _CODED_ROLES:
                         chunk[slot] = cells.as_text(batch.columns[place])
                 chunk |= {
@@ -140,12 +139,21 @@ class Side:
                 chunk[slot] = coded.renamed(map(numbers.with_decimal_point, coded.values))
         return chunk
 
+    def _passing(self, chunk: Chunk, rows: int, seen: dict[Slot, set[Label]]) -> Array:
+        """Which rows pass the filters. It adds to `seen` what their columns hold, for the message if none does."""
+        passes = np.ones(rows, bool)
+        for slot, values in self.filters.items():
+            keys = {match_key(text, None) for text in _spelled(values)}
+            passes &= chunk[slot].where(lambda text, keys=keys: match_key(tidy(text), None) in keys)
+            seen[slot].update(chunk[slot].used().values[: _MOST_SEEN - len(seen[slot])])
+        return passes
+
     def _check_filter(self, slot: Slot, values: Sequence[Any], texts: set[Label]) -> None:
         """A value that no row has is a slip if no other has rows either, or if the column spells it otherwise."""
         keys = {match_key(text, None) for text in texts}
-        absent = [text for text in map(tidy, values) if match_key(text, None) not in keys]
+        absent = [text for text in _spelled(values) if match_key(text, None) not in keys]
         respelled = not set(map(typed, absent)).isdisjoint(map(typed, texts))
-        if texts and absent and (respelled or len(absent) == len(values)) and len(texts) < 10_000:
+        if texts and absent and (respelled or len(absent) == len(values)) and len(texts) < _MOST_SEEN:
             raise ConfmatError(
                 f"No row of {self.title} passes {option('where')} with {listing(absent)}.",
                 f"The column {shown(slot.name)} holds {listing(in_order(texts - {MISSING}), 10) or 'nothing'}.",
@@ -153,6 +161,10 @@ class Side:
 
     def at(self, chunk: Chunk, row: int) -> str:
         return self.parts[chunk["part"][row]].at(chunk["line"][row])
+
+
+def _spelled(values: Sequence[Any]) -> list[Label]:
+    return [tidy(canonical(value, "where")) for value in values]
 
 
 def _has_decimal_commas(part: Part, places: Sequence[int]) -> bool:
@@ -167,11 +179,8 @@ def _has_decimal_commas(part: Part, places: Sequence[int]) -> bool:
     return numbers.decimal_mark(texts) == "," and all(numbers.read_number(text, ",") is not None for text in texts)
 
 
-def _numbers(part: Part, batch: Batch, slot: Slot, place: int, first_cells: Any, counted: Array) -> Array:
-    # With no other clue, 1.234 is what programs write, except where semicolons suggest a decimal comma.
-    points = not isinstance(part, Delimited) or part.header.separator != ";"
-    mark = partial(numbers.mark_of_column, first_cells)
-    found, bad = numbers.as_numbers(batch.columns[place], mark, points, whole=slot.role == "frequency")
+def _numbers(part: Part, batch: Batch, slot: Slot, place: int, reader: numbers.NumberColumn, counted: Array) -> Array:
+    found, bad = reader.read(batch.columns[place])
     if slot.role in MASS_ROLES and found.ndim == 1:
         bad = bad | ~np.isfinite(found) | ((found < 0) & (slot.role != "amount"))
     elif found.ndim > 1 and slot.role != "score":
