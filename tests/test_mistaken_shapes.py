@@ -106,6 +106,7 @@ def test_lists_as_programs_print_them(write, text, tags):
     ("cells", "message"),
     [
         (["[1 2 ... 8 9]"], "shortened"),
+        (['[{"tag": "a"}]'], "one label"),
         (["cat dog", "cat", "dog"], "tag_separator"),
         (["[1, 0, 0]", "[0, 1]"], "lengths"),
     ],

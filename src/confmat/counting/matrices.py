@@ -45,15 +45,20 @@ _PREDICTED_WORDS = {
     "guess",
     "classified",
 }
+_WHOLE_NAMES = {"test": "predicted", "testresult": "predicted", "label": "actual", "ytest": "actual"}
 
 
 def axis_named(name: Any) -> str | None:
     """Whether an axis called `y_pred` or `True label` holds the "actual" or the "predicted" classes, if either."""
-    first = re.split(r"[\\/]| vs\.? | by ", str(name or ""))[0]  # a corner such as `true\\pred` names the rows first
-    words = set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", first).lower()))
-    if words & _PREDICTED_WORDS or naming.plain(first) in ("test", "testresult"):
-        return "predicted"
-    return "actual" if words & _ACTUAL_WORDS or naming.plain(first) in ("label", "ytest") else None
+    # A corner such as `true/pred` or `Actual - Predicted` names both axes, the rows' first.
+    first = re.split(r"[\\/]|[ _](?:vs\.?|by)[ _]", str(name or ""), flags=re.IGNORECASE)[0]
+    for piece in re.findall(r"\w+", first):
+        words = set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", piece).lower()))
+        if words & _PREDICTED_WORDS:
+            return "predicted"
+        if words & _ACTUAL_WORDS:
+            return "actual"
+    return _WHOLE_NAMES.get(naming.plain(first))
 
 
 def rows_are_named(down: Any, across: Any) -> str:

@@ -15,7 +15,7 @@ _LIST = re.compile(
     r"(?:array|tensor|frozenset|set)\((?:[\[{](.*)[\]}](?:, *dtype=.*)?)?\)|\[(.*)\]|\{(.*)\}|\((.*)\)", re.DOTALL
 )
 _QUOTED = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
-_ITEM = re.compile(rf"[\s,]*(?:np\.\w+\()?({_QUOTED}|[^\s,()]+)\)?(?=[\s,]|$)")
+_ITEM = re.compile(rf"[\s,]*(?:np\.\w+\()?({_QUOTED}|[^\s,()\[\]{{}}]+)\)?(?=[\s,]|$)")
 
 
 def is_list(text: str) -> bool:
@@ -26,7 +26,8 @@ def tags_in(text: str, separator: str | None) -> Collection[Any]:
     if not (found := _LIST.fullmatch(text := text.strip())) or _is_joined_brackets(text, separator):
         return [part.strip() for part in (text.split(separator) if separator else [text]) if part.strip()]
     items = _items(text, next(filter(None, found.groups()), "").strip(" ,\n"))
-    return dict.fromkeys(items).keys() if "{" in text[:11] else items  # a set is never a row of 0s and 1s
+    is_set = text.startswith(("{", "set", "frozenset"))  # and so never a row of 0s and 1s
+    return dict.fromkeys(items).keys() if is_set else items
 
 
 def _is_joined_brackets(text: str, separator: str | None) -> bool:

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -17,7 +18,7 @@ import pyarrow as pa
 from confmat.errors import ConfmatError, shown
 from confmat.messages import option
 
-_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh91AY&SY": "bz2", b"\x28\xb5\x2f\xfd": "zstd"}
+_COMPRESSIONS = {rb"\x1f\x8b": "gzip", rb"BZh[1-9]1AY&SY": "bz2", rb"\x28\xb5\x2f\xfd": "zstd"}
 _FORMATS = {b"PAR1": "parquet", b"\x93NUMPY": "npy", b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}
 MOST_UNPACKED = 1 << 30  # bytes, of a file that cannot be streamed
 
@@ -33,7 +34,7 @@ class Source:
             self._copy = self._copied()
         with self._opened() as (raw, _):
             self.size, start = raw.size(), raw.read(16)
-        self._compression = next((kind for mark, kind in _COMPRESSIONS.items() if start.startswith(mark)), None)
+        self._compression = next((kind for mark, kind in _COMPRESSIONS.items() if re.match(mark, start)), None)
         start = self._start()
         self.format = next((kind for mark, kind in _FORMATS.items() if start.startswith(mark)), "")
         if not self.format:
