@@ -30,7 +30,7 @@ from confmat.views.wording import printable
 
 if TYPE_CHECKING:
     from confmat.counting.files.dataset import Dataset
-    from confmat.counting.files.examples import Counted
+    from confmat.counting.files.examples import CountedFiles
 
 _PICTURES = (".png", ".svg", ".pdf")
 
@@ -128,14 +128,14 @@ def tell_what_was_left_out(dataset: "Dataset") -> None:
             terminal.say(f"confmat: Left out of {side.short_title}: {', '.join(left_out)}.")
 
 
-def examples_for(counted: "Counted", column: str, shown: Classes) -> dict[Any, list[str]]:
+def examples_for(counted: "CountedFiles", column: str, shown: Classes) -> dict[Any, list[str]]:
     from confmat.counting.files.examples import examples_by_cell
 
     labels, found = [*shown.labels, None], examples_by_cell(counted, column)
     return {(labels[actual], labels[predicted]): texts for (actual, predicted), texts in found.items()}
 
 
-def print_rows(counted: "Counted", cell: Sequence[str], shown: Classes) -> None:
+def print_rows(counted: "CountedFiles", cell: Sequence[str], shown: Classes) -> None:
     """The rows behind one cell, as CSV. A class goes by its name or by its id; an empty prediction is no answer."""
     from confmat.counting.files.examples import rows_in_cell
 

@@ -179,10 +179,9 @@ class Outputs:
 def refuse_given(why: str, *groups: Any, **flags: Any) -> None:
     """Refuse the first flag that was given, of these groups or of these. `why` follows its name."""
     for group in groups:
-        given = {field.name: getattr(group, field.name) for field in dataclasses.fields(group)}
-        flags |= {
-            field.name: given[field.name] for field in dataclasses.fields(group) if given[field.name] != field.default
-        }
+        for field in dataclasses.fields(group):
+            if getattr(group, field.name) != field.default:
+                flags[field.name] = getattr(group, field.name)
     for name, value in flags.items():
         if value is not None:
             raise ConfmatError(f"--{'no-' if value is False else ''}{name.replace('_', '-')} {why}")

@@ -118,27 +118,29 @@ def evaluate(
                 "One column of scores needs --threshold; a column for each class takes none. To choose one, "
                 "use confmat sweep."
             )
-        result = counted.top_class if threshold is None else counted.at(threshold)
     elif multilabel:
-        result, dataset = _counted(
+        counted, dataset = _counted(
             confmat.count_multilabel,
             *shared,
             predicted=predicted and one_or_several([predicted]),
             tag_separator=tag_separator,
         )
-        counted = result
     else:
-        result, dataset = _counted(confmat.count, *shared, predicted=predicted)
-        counted = result
+        counted, dataset = _counted(confmat.count, *shared, predicted=predicted)
+    result = counted
+    if threshold is not None:
+        result = counted.at(threshold)
+    elif score:
+        result = counted.top_class
     view = delivery.named(result, outputs).summary(**measures.options())
     found = None
     if rows or examples:
-        from confmat.counting.files.examples import Counted
+        from confmat.counting.files.examples import CountedFiles
 
         options = Options.of(
             listed(labels.labels), labels.positive, listed(counting.ignore), counting.missing, counting.case
         )
-        behind = Counted(dataset, options, counted._table, result._grid.classes, threshold)
+        behind = CountedFiles(dataset, options, counted._table, result._grid.classes, threshold)
         found = delivery.examples_for(behind, examples, view.computed.classes) if examples else None
         if rows:
             delivery.print_rows(behind, rows, view.computed.classes)
@@ -172,9 +174,10 @@ def sweep(
     ] = None,
 ) -> None:
     """Scores at every threshold: ROC AUC and its kin, and the choice of a threshold."""
-    goal = {"maximize": maximize, "minimize": minimize, "cost": prices(measures.cost), "subject_to": subject_to}
+    cost = prices(measures.cost)
+    goal = {"maximize": maximize, "minimize": minimize, "cost": cost, "subject_to": subject_to}
     options: dict[str, Any] = measures.options(for_constraints=bool(subject_to)) | {"cost": None}
-    if "amount" not in (prices(measures.cost) or {}).values() and not outputs.save:
+    if "amount" not in (cost or {}).values() and not outputs.save:
         refuse_given("is for a cost of each row's own, as in --cost fp=5,fn=amount.", amount=amount)
     if not any(goal.values()):
         refuse_given(

@@ -28,7 +28,7 @@ def worded(message: str) -> str:
 
 def say(message: str) -> None:
     with suppress(OSError):  # there is nowhere left to report it
-        print(printable(worded(message)), file=sys.stderr)
+        print(printable(message), file=sys.stderr)
 
 
 def discard_output() -> None:

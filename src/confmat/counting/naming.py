@@ -96,6 +96,11 @@ def matches(wanted: Any, available: Sequence[Any]) -> list[Any]:
     return exact or [name for name in available if isinstance(wanted, str) and plain(name) == plain(wanted)]
 
 
+def flattened(*wanted: Any) -> list[Any]:
+    """The names in these, each of which is one name or a list of them."""
+    return [name for each in wanted for name in (each if isinstance(each, list | tuple) else [each])]
+
+
 def is_pattern(wanted: Any) -> bool:
     return isinstance(wanted, str) and "*" in wanted and plain(wanted) != "count(*)"
 
@@ -161,8 +166,7 @@ def check_apart(wanted: Mapping[str, Any], found: Mapping[str, Mapping[Any, Any]
     """Two roles may share a column only if both name it in the same words. `found` has each role's, with its name."""
 
     def spelled_out(role: str) -> set[Any]:
-        given = wanted[role] if isinstance(wanted[role], list | tuple) else [wanted[role]]
-        return {name for name in given if not isinstance(name, Usual) and not is_pattern(name)}
+        return {name for name in flattened(wanted[role]) if not isinstance(name, Usual) and not is_pattern(name)}
 
     for one, other in combinations([role for role in _COMPARED_ROLES if role in found], 2):
         shared = [name for column, name in found[one].items() if column in found[other]]

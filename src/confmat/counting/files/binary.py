@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from confmat.arrays import Array, blocks
 from confmat.counting.columns import SPARK_VECTOR
-from confmat.counting.files.fields import Path, values_at
+from confmat.counting.files.fields import Path, by_name, dotted, values_at
 from confmat.counting.files.opening import Source
 from confmat.counting.files.parts import Batch, Part, Request
 from confmat.errors import ConfmatError
@@ -27,11 +27,14 @@ class Parquet(Part):
         self._content = None if source.is_plain else source.whole()
         with self._opened() as file:
             types = dict(leaf for field in file.schema_arrow for leaf in _leaves(field, ()))
-        paths = {".".join(path): path for path in sorted(types, key=len, reverse=True)}  # a name with a dot in it wins
-        self.names = list(dict.fromkeys(".".join(path) for path in types))
+        paths = by_name(types)
+        self.names = list(paths)
+        self._texts = {
+            path for path, kind in types.items() if len(path) == 1 and kind in (pa.string(), pa.large_string())
+        }
         self._paths: list[tuple[Path, Path]] = [(paths[name], ()) for name in self.names]
         for name in request.columns:  # a path that goes on into a list
-            found = re.fullmatch(r"(.+?)\.(-?\d+(?:\..+)?)", re.sub(r"\[(-?\d+)\]", r".\1", str(name)))
+            found = re.fullmatch(r"(.+?)\.(-?\d+(?:\..+)?)", dotted(str(name)))
             if found and name not in self.names and found[1] in paths and pa.types.is_nested(types[paths[found[1]]]):
                 self.names.append(name)
                 self._paths.append((paths[found[1]], tuple(found[2].split("."))))
@@ -48,10 +51,9 @@ class Parquet(Part):
             raise ConfmatError(f"{self.title} is cut off or damaged: it does not read as Parquet.") from None
 
     def _batches(self, places: Sequence[int], labels: Collection[int]) -> Iterator[Batch]:
-        tops = list(dict.fromkeys(self._paths[place][0][0] for place in places))
-        coded = [path[0] for place in places if place in labels for path, _ in [self._paths[place]] if len(path) == 1]
-        with self._opened() as file:
-            coded = [name for name in coded if file.schema_arrow.field(name).type in (pa.string(), pa.large_string())]
+        paths = {place: self._paths[place][0] for place in places}
+        tops = list(dict.fromkeys(path[0] for path in paths.values()))
+        coded = [path[0] for place, path in paths.items() if place in labels and path in self._texts]
         with self._opened(read_dictionary=coded) as file:
             done = 0
             for batch in file.iter_batches(max(_CELLS // max(len(tops), 1), 64), columns=tops):

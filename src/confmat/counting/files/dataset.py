@@ -66,7 +66,7 @@ class Dataset:
     def open(self, wanted: Mapping[str, Any], tags: bool = False) -> Mapping[str, Any]:
         """Find each file's header and each role's columns."""
         if not self.sides:
-            named = [name for each in wanted.values() for name in (each if isinstance(each, list | tuple) else [each])]
+            named = naming.flattened(*wanted.values())
             named += [naming.Usual(role) for role in ("predicted", "score") if self._models == 2]
             unnamed = self._id is None and all(isinstance(name, naming.Usual) for name in named)
             columns = [name for name in (*named, *self._where, self._id) if name is not None]

@@ -21,7 +21,7 @@ _EXAMPLES, _EXAMPLE_LENGTH = 3, 300
 
 
 @dataclass(frozen=True)
-class Counted:
+class CountedFiles:
     """How a dataset became a matrix: `table` is what was counted, and `classes` are the matrix's."""
 
     dataset: Dataset
@@ -65,7 +65,7 @@ class Counted:
         return np.where(skipped, -1, actual), np.where(scores[:, 0] >= self.threshold, positive, negative)
 
 
-def examples_by_cell(counted: Counted, column: str) -> dict[tuple[int, int], list[str]]:
+def examples_by_cell(counted: CountedFiles, column: str) -> dict[tuple[int, int], list[str]]:
     """For each (actual, predicted) cell, its first few values of `column`."""
     sides = counted.dataset.sides
     slot = next((side for side in sides if side.parts[0].has(column)), sides[0]).add("shown", column)[0]
@@ -83,7 +83,7 @@ def examples_by_cell(counted: Counted, column: str) -> dict[tuple[int, int], lis
     return found
 
 
-def rows_in_cell(counted: Counted, cell: tuple[int, int]) -> Iterator[Any]:
+def rows_in_cell(counted: CountedFiles, cell: tuple[int, int]) -> Iterator[Any]:
     """The header, and then each row of an (actual, predicted) cell."""
     shown: dict[str, Slot] = {}
     for side in counted.dataset.sides:

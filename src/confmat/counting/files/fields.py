@@ -1,7 +1,7 @@
 """Fields inside JSON or Parquet records, by dotted names such as `choices.0.message.content`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 Path: TypeAlias = tuple[str, ...]
@@ -15,17 +15,29 @@ def fields_of(record: dict[str, Any], above: Path = ()) -> Iterator[tuple[Path, 
             yield (*above, key), value
 
 
+def dotted(name: str) -> str:
+    """`choices[0].text` as `choices.0.text`."""
+    return re.sub(r"\[(-?\d+)\]", r".\1", name)
+
+
+def by_name(paths: Iterable[Path]) -> dict[str, Path]:
+    """The paths under their dotted names, in order. A key with a dot in it wins over a field inside another."""
+    found: dict[str, Path] = {}
+    for path in paths:
+        name = ".".join(path)
+        found[name] = min(path, found.get(name, path), key=len)
+    return found
+
+
 def paths_in(records: Sequence[Any], wanted: Sequence[Any]) -> dict[str, Path]:
     """Each field's name and path. A place in a list is a field if it is wanted; a bare value is the field 1."""
     objects = [record for record in records if type(record) is dict]
     if not objects:
         return {"1": ()} if records else {}
-    paths = dict.fromkeys(_paths_below(objects, ()))
-    named = {".".join(path): path for path in sorted(paths, key=len, reverse=True)}  # a key with a dot in it wins
-    found = {".".join(path): named[".".join(path)] for path in paths}
+    found = by_name(_paths_below(objects, ()))
     for name in wanted:
         if isinstance(name, str) and name not in found:
-            path = tuple(re.sub(r"\[(-?\d+)\]", r".\1", name).split("."))
+            path = tuple(dotted(name).split("."))
             if len(path) > 1 and any(value is not None for value in values_at(objects, path)):
                 found[name] = path
     return found

@@ -60,8 +60,10 @@ class Json(Part):
             if len(text) > _LONGEST:
                 raise ConfmatError(f"{self.title}, line {line}: a JSON value past the limit of {_LONGEST >> 20} MB.")
             check_utf8(text, self.title, partial(int, line))
-            if self._is_array:  # each block but the first starts with the comma that it was cut at
-                records = self._loaded(text.replace(b",", b"[", row > 1) + (b"]" if following else b""), line)
+            if self._is_array:
+                # Each block but the first starts with the comma that it was cut at, and only the last has its end.
+                opened = text if row == 1 else b"[" + text[1:]
+                records = self._loaded(opened + b"]" if following else opened, line)
                 lines = np.arange(row, row + len(records))
             else:
                 records, lines = self._sequence(text, line, row)

@@ -91,12 +91,13 @@ class Side:
         for index, part in enumerate(self.parts):
             places = {slot: slot.places[index] for slot in self.slots}
             labels = {place for slot, place in places.items() if slot.role in _CODED_ROLES}
+            with_commas = self._with_decimal_commas(part, places)
             readers: dict[Slot, numbers.NumberColumn] = {}
             semicolons = isinstance(part, Delimited) and part.header.separator == ";"
             for batch in part.batches(set(places.values()), labels):
                 if not len(batch.lines):
                     continue
-                chunk = self._labels(part, batch, places)
+                chunk = self._labels(batch, places, with_commas)
                 empty = np.zeros(len(batch.lines), bool) if batch.empty is None else batch.empty
                 passes = self._passing(chunk, len(empty), seen)
                 for slot, place in places.items():
@@ -125,17 +126,24 @@ class Side:
         self.tally.update(taken=taken, blanks=blanks, filtered=len(keep) - taken - blanks)
         return chunk if taken == len(keep) else taking(chunk, keep.nonzero()[0])
 
-    def _labels(self, part: Part, batch: Batch, places: dict[Slot, int]) -> Chunk:
+    def _with_decimal_commas(self, part: Part, places: dict[Slot, int]) -> set[Slot]:
+        """Columns of labels are judged together, so that they stay comparable. In tags, a comma parts them."""
+        found = {slot for slot in self.of_role("by", "where") if _has_decimal_commas(part, [places[slot]])}
+        labels = [] if self.tags else self.of_role(*LABEL_ROLES)
+        if labels and _has_decimal_commas(part, [places[slot] for slot in labels]):
+            found.update(labels)
+        return found
+
+    def _labels(self, batch: Batch, places: dict[Slot, int], with_commas: set[Slot]) -> Chunk:
         chunk: Chunk = {}
         for slot, place in places.items():
             if slot.role not in _CODED_ROLES:
                 continue
-            column, is_label = batch.columns[place], slot.role in LABEL_ROLES
+            column = batch.columns[place]
             chunk[slot] = coded = cells.as_coded(column, slot.role)
             if isinstance(column, pa.DictionaryArray) and column.type.ordered:
                 self.orders.setdefault(slot, column.dictionary.to_pylist())
-            alike = [places[other] for other in self.of_role(*LABEL_ROLES)] if is_label else [place]
-            if not (self.tags and is_label) and _has_decimal_commas(part, alike):
+            if slot in with_commas:
                 chunk[slot] = coded.renamed(map(numbers.with_decimal_point, coded.values))
         return chunk
 
