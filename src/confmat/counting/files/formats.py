@@ -11,6 +11,7 @@ from confmat.counting.files.opening import Source
 from confmat.counting.files.parts import Part, Request
 from confmat.counting.files.paths import expand
 from confmat.counting.files.records import ONE_COLUMN, records_of
+from confmat.counting.naming import flattened
 from confmat.errors import ConfmatError
 from confmat.messages import option
 
@@ -19,7 +20,7 @@ def sources_of(sides: Sequence[Any], encoding: str | None, request: Request) -> 
     """The files of each side, and whether each was found through a folder or a pattern."""
     found = []
     for paths in sides:
-        given = [os.path.expanduser(path) for path in (paths if isinstance(paths, list | tuple) else [paths])]
+        given = [os.path.expanduser(path) for path in flattened(paths)]
         found.append([(Source(name, encoding), name not in given) for name in expand(given)])
     formats = {source.format for side in found for source, _ in side}
     for name, value, kinds, described in (

@@ -4,6 +4,7 @@ import glob
 import os
 from typing import Any
 
+from confmat.counting.naming import flattened
 from confmat.errors import ConfmatError
 
 _PARQUET_ENDINGS = (".parquet", ".parq", ".pq")
@@ -12,7 +13,7 @@ _PARQUET_ENDINGS = (".parquet", ".parq", ".pq")
 def expand(paths: Any) -> list[str]:
     """Each path as it is, if it exists; else what it matches. A folder stands for the Parquet files below it."""
     found: list[str] = []
-    for given in map(os.fspath, paths if isinstance(paths, list | tuple) else [paths]):
+    for given in map(os.fspath, flattened(paths)):
         path = os.path.expanduser(given)
         matched = [path] if path == "-" or os.path.exists(path) else sorted(glob.glob(path, recursive=True))
         files = [file for name in matched for file in (_parquet_files(name) if os.path.isdir(name) else [name])]
