@@ -15,7 +15,7 @@ import pytest
 
 import confmat
 from confmat import metrics
-from confmat.counting.naming import Usual
+from confmat.inputs.naming import Usual
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

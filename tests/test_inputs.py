@@ -16,7 +16,7 @@ from pytest import raises, warns
 
 from confmat import Accumulator, ConfmatError, ConfmatWarning, count, from_matrix
 from confmat.tables.grouping import group
-from confmat.tables.mass import Mass
+from confmat.tables.weights import Weights
 
 WORDS = (["b", "a", "c", "a", "b"], ["b", "c", "c", "a", "a"])
 NUMBERS = ([2, 0, 5, 0, 2], [2, 5, 5, 0, 0])
@@ -335,7 +335,7 @@ def test_weights_on_two_threads():
 
 def test_more_combinations_than_int64_can_number():
     columns = np.random.default_rng(0).integers(0, 3, (4, 200)) * 2**18
-    codes, mass = group(list(columns), [2**20] * 4, Mass.of_rows(200))
+    codes, mass = group(list(columns), [2**20] * 4, Weights.of_rows(200))
     assert dict(zip(zip(*codes), mass.rows)) == Counter(zip(*columns))
 
 

@@ -10,8 +10,8 @@ from statsmodels.stats.proportion import proportion_confint
 
 import confmat
 from confmat import ConfmatError, compare, count, from_counts, from_matrix
-from confmat.stats import jackknife
 from confmat.stats.differences import holm
+from confmat.stats.intervals import jackknife
 from confmat.stats.values import evaluate
 
 pytestmark = pytest.mark.filterwarnings("ignore::confmat.ConfmatWarning")

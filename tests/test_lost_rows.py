@@ -17,8 +17,8 @@ import pytest
 from pytest import raises
 
 from confmat import Accumulator, ConfmatError, count, count_multilabel, sweep
-from confmat.counting.files import delimited
-from confmat.counting.files.dataset import Dataset
+from confmat.inputs.files import delimited
+from confmat.inputs.files.dataset import Dataset
 
 pytestmark = pytest.mark.filterwarnings("ignore::confmat.ConfmatWarning")
 

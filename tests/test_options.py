@@ -15,7 +15,7 @@ from sklearn import metrics as sklearn
 
 import confmat
 from confmat import ConfmatError, count, count_multilabel, metrics, sweep
-from confmat.counting.sources import FileOptions
+from confmat.inputs.sources import FileOptions
 
 pytestmark = pytest.mark.filterwarnings("ignore::confmat.ConfmatWarning")
 

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pytest
 
 import confmat
-from confmat.counting.files import binary, delimited, json_rows
+from confmat.inputs.files import binary, delimited, json_rows
 
 pytestmark = pytest.mark.filterwarnings("ignore::confmat.ConfmatWarning")
 

@@ -11,7 +11,7 @@ from sklearn.calibration import calibration_curve
 
 import confmat
 from confmat import ConfmatError, ConfmatWarning, count, sweep
-from confmat.stats.promises import _in_sequence
+from confmat.stats.thresholds.guarantees import _in_sequence
 
 TIED = st.lists(
     st.tuples(st.booleans(), st.integers(1, 9).map(lambda tenths: tenths / 10), st.floats(0.1, 10)),

@@ -25,7 +25,7 @@ from confmat.errors import ConfmatError, ConfmatWarning
 from confmat.formulas.registry import Metric, list_metrics
 from confmat.formulas.tally import Proportion, Tally
 from confmat.stats.differences import GroupGap
-from confmat.stats.estimate import Estimate
+from confmat.stats.interval import Estimate
 from confmat.views.tidy import TidyTable
 
 __version__ = "0.1.0"

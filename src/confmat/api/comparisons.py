@@ -9,13 +9,14 @@ from confmat.api.result import Result
 from confmat.api.sweeps import Sweep
 from confmat.errors import ConfmatError
 from confmat.labels.identity import Label
-from confmat.stats import score_intervals, thresholds
 from confmat.stats.comparison import Contrast
 from confmat.stats.contrast_summary import ContrastSummary, ScoreContrastSummary
-from confmat.stats.estimate import Estimate
 from confmat.stats.evaluation import Evaluation
-from confmat.stats.scoring import Scoring
+from confmat.stats.interval import Estimate
+from confmat.stats.intervals import scores as score_intervals
+from confmat.stats.samples.scored import Scoring
 from confmat.stats.settings import Settings
+from confmat.stats.thresholds import steps as thresholds
 from confmat.tables.grid import Grid
 from confmat.tables.merging import on_shared_classes
 from confmat.tables.table import Table

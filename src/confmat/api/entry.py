@@ -6,16 +6,16 @@ from typing import Any, Literal, TypeVar, Unpack
 from confmat.api.comparisons import Comparison, ScoreComparison, UnpairedComparison
 from confmat.api.matrix import ConfusionMatrix, Counted, MultilabelMatrix
 from confmat.api.result import Result, result_of
-from confmat.counting.accumulating import Batches
-from confmat.counting.checks import is_all_marks, no_row_scored
-from confmat.counting.labelled import count_labels, refuse_id_columns
-from confmat.counting.matrices import table_of_matrix
-from confmat.counting.options import Options
-from confmat.counting.scored import checked_bins, count_scores
-from confmat.counting.sources import FileOptions, fetch
-from confmat.counting.tagged import count_tags
 from confmat.errors import ConfmatError, one_of, warn
 from confmat.formulas import registry
+from confmat.inputs.accumulating import Batches
+from confmat.inputs.checks import is_all_marks, no_row_scored
+from confmat.inputs.labelled import count_labels, refuse_id_columns
+from confmat.inputs.matrices import table_of_matrix
+from confmat.inputs.options import Options
+from confmat.inputs.scored import checked_bins, count_scores
+from confmat.inputs.sources import FileOptions, fetch
+from confmat.inputs.tagged import count_tags
 from confmat.output import PathLike
 from confmat.tables import saved
 from confmat.tables.table import Table

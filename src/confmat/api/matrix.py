@@ -13,13 +13,13 @@ from confmat.labels.classes import Classes
 from confmat.labels.identity import MISSING, Label
 from confmat.stats.confusions import matrix_of
 from confmat.stats.differences import GroupGap, squared_and_added, widest_gap
-from confmat.stats.estimate import Estimate
 from confmat.stats.evaluation import Evaluation
-from confmat.stats.layouts import Pairs
+from confmat.stats.interval import Estimate
 from confmat.stats.query import Query
+from confmat.stats.samples.tallying import Pairs
 from confmat.stats.settings import Settings
 from confmat.stats.summary import Summary
-from confmat.tables.cells import Cells, Coded
+from confmat.tables.counts import Cells, Coded
 from confmat.tables.grid import Grid
 from confmat.tables.table import Schema, Table
 

@@ -12,9 +12,9 @@ from confmat.output import PathLike, write_text
 from confmat.stats.contrast_summary import AnySummary
 from confmat.stats.settings import Settings
 from confmat.tables import saved
+from confmat.tables.aligning import read, renamed
 from confmat.tables.grid import Grid
 from confmat.tables.merging import merge
-from confmat.tables.reading import read, renamed
 from confmat.tables.table import Table
 from confmat.views.documents import document
 from confmat.views.outline import outline

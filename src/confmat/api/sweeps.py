@@ -13,11 +13,13 @@ from confmat.arrays import Array
 from confmat.errors import ConfmatError, listing, shown
 from confmat.labels.identity import Label
 from confmat.output import PathLike
-from confmat.stats import choosing, score_intervals, thresholds
-from confmat.stats.estimate import Estimate, Estimates
+from confmat.stats.interval import Estimate, Estimates
+from confmat.stats.intervals import scores as score_intervals
+from confmat.stats.samples.scored import Scoring
 from confmat.stats.score_summary import ScoreSummary
-from confmat.stats.scoring import Scoring
 from confmat.stats.settings import Settings
+from confmat.stats.thresholds import choosing
+from confmat.stats.thresholds import steps as thresholds
 from confmat.tables.grid import Grid
 from confmat.tables.table import Table
 from confmat.views.tidy import TidyTable

@@ -14,11 +14,11 @@ import typer
 from confmat.api.result import View
 from confmat.cli import terminal
 from confmat.cli.flags import Outputs, refuse_given
-from confmat.counting.checks import no_row_scored
-from confmat.counting.files.paths import expand
 from confmat.errors import ConfmatError, listing, plural
+from confmat.inputs.checks import no_row_scored
+from confmat.inputs.files.paths import expand
 from confmat.labels.classes import Classes
-from confmat.labels.spelling import is_word, tidy
+from confmat.labels.spelling import is_word, normal_form
 from confmat.messages import Doubt
 from confmat.output import check_ending
 from confmat.stats.gate import unmet
@@ -29,8 +29,8 @@ from confmat.views.tidy import spreadsheet_cell
 from confmat.views.wording import printable
 
 if TYPE_CHECKING:
-    from confmat.counting.files.dataset import Dataset
-    from confmat.counting.files.examples import CountedFiles
+    from confmat.inputs.files.dataset import Dataset
+    from confmat.inputs.files.examples import CountedFiles
 
 _PICTURES = (".png", ".svg", ".pdf")
 
@@ -68,7 +68,7 @@ def named(result: Any, outputs: Outputs) -> Any:
     """The result under the names that --names gives. Two ids with one name stay two classes."""
     if not outputs.names:
         return result
-    from confmat.counting.files.small import read_names
+    from confmat.inputs.files.small import read_names
 
     known = read_names(outputs.names)
     names = {label: known.get(label, str(label)) for label in result.labels}
@@ -129,7 +129,7 @@ def tell_what_was_left_out(dataset: "Dataset") -> None:
 
 
 def examples_for(counted: "CountedFiles", column: str, shown: Classes) -> dict[Any, list[str]]:
-    from confmat.counting.files.examples import examples_by_cell
+    from confmat.inputs.files.examples import examples_by_cell
 
     labels, found = [*shown.labels, None], examples_by_cell(counted, column)
     return {(labels[actual], labels[predicted]): texts for (actual, predicted), texts in found.items()}
@@ -137,15 +137,21 @@ def examples_for(counted: "CountedFiles", column: str, shown: Classes) -> dict[A
 
 def print_rows(counted: "CountedFiles", cell: Sequence[str], shown: Classes) -> None:
     """The rows behind one cell, as CSV. A class goes by its name or by its id; an empty prediction is no answer."""
-    from confmat.counting.files.examples import rows_in_cell
+    from confmat.inputs.files.examples import rows_in_cell
 
     def place(text: str) -> int:
-        return (counted.classes if tidy(text) in counted.classes.names else shown).find(text, "--rows")
+        return (counted.classes if normal_form(text) in counted.classes.names else shown).find(text, "--rows")
 
     def safe(value: Any) -> Any:
         if not isinstance(value, str):
             return value
-        return printable(value) if sys.stdout.isatty() else spreadsheet_cell(value) if is_word(tidy(value)) else value
+        return (
+            printable(value)
+            if sys.stdout.isatty()
+            else spreadsheet_cell(value)
+            if is_word(normal_form(value))
+            else value
+        )
 
     places = (place(cell[0]), place(cell[1]) if cell[1] else len(shown.labels))
     with terminal.printing():

@@ -21,11 +21,11 @@ from confmat.cli.flags import (
     refuse_given,
 )
 from confmat.cli.program import command
-from confmat.counting.options import Options
 from confmat.errors import ConfmatError, shown
+from confmat.inputs.options import Options
 
 if TYPE_CHECKING:
-    from confmat.counting.files.dataset import Dataset
+    from confmat.inputs.files.dataset import Dataset
 
 Files = Annotated[
     list[str],
@@ -51,7 +51,7 @@ def _counted(
     second: str | None = None,
     **keywords: Any,
 ) -> tuple[Any, "Dataset"]:
-    from confmat.counting.files.dataset import Dataset
+    from confmat.inputs.files.dataset import Dataset
 
     delivery.check_outputs(outputs, [files, counting.truth, second])
     reading: dict[str, Any] = {"header": counting.header, "quotes": counting.quotes, "where": counting.filters()}
@@ -135,7 +135,7 @@ def evaluate(
     view = delivery.named(result, outputs).summary(**measures.options())
     found = None
     if rows or examples:
-        from confmat.counting.files.examples import CountedFiles
+        from confmat.inputs.files.examples import CountedFiles
 
         options = Options.of(
             listed(labels.labels), labels.positive, listed(counting.ignore), counting.missing, counting.case

@@ -10,10 +10,10 @@ from confmat.api.result import result_of
 from confmat.cli import delivery, terminal
 from confmat.cli.flags import Labels, Measures, Outputs, Text, flag, listed, refuse_given
 from confmat.cli.program import command
-from confmat.counting.files.paths import expand
-from confmat.counting.options import Options
 from confmat.errors import ConfmatError, shown
 from confmat.formulas.registry import find_metric
+from confmat.inputs.files.paths import expand
+from confmat.inputs.options import Options
 from confmat.stats.summary import BINARY, DIAGNOSTIC
 from confmat.tables import saved
 from confmat.tables.merging import merge
@@ -46,7 +46,7 @@ def matrix(
     absent = [f"--{name}" for name, count in counts.items() if count is None]
     delivery.check_outputs(outputs, [file])
     if file and len(absent) == 4:
-        from confmat.counting.files.count_tables import read_matrix
+        from confmat.inputs.files.count_tables import read_matrix
 
         result = result_of(
             read_matrix(file, Options.of(listed(labels.labels), labels.positive), rows_are, text.sheet, text.encoding)

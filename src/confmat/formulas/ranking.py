@@ -100,7 +100,7 @@ class Ranked(NamedTuple):
     value: np.float64
     influence: Callable[[], tuple[Array, Array]] | None = None
     # How far each positive score's rows raise the value by being counted in their own term, for each squared weight.
-    flattery: Callable[[], Array] | None = None
+    bias_terms: Callable[[], Array] | None = None
 
 
 class Forecasts(NamedTuple):

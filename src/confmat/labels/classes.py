@@ -9,8 +9,8 @@ import numpy as np
 
 from confmat.arrays import Array
 from confmat.errors import ConfmatError, nearest, shown
-from confmat.labels.identity import Gap, Label, canonical, check_one_kind, in_order, name_of
-from confmat.labels.spelling import tidy, typed
+from confmat.labels.identity import Label, Missing, canonical, check_one_kind, in_order, name_of
+from confmat.labels.spelling import normal_form, typed
 from confmat.messages import option
 
 _OPPOSITES = ((0, 1), (-1, 1), ("false", "true"), ("no", "yes"), ("negative", "positive"))
@@ -57,7 +57,7 @@ class Classes:
     def find(self, wanted: Any, argument: str = "label") -> int:
         """The place of a label. Text from a flag or from `recall[1]` finds the label that it spells."""
         label = canonical(wanted, argument)
-        spellings = [label, tidy(label), typed(tidy(label))] if isinstance(label, str) else [label]
+        spellings = [label, normal_form(label), typed(normal_form(label))] if isinstance(label, str) else [label]
         for spelling in spellings:
             if spelling in self.places:
                 return self.places[spelling]
@@ -71,7 +71,7 @@ def arrange(
 ) -> Classes:
     """Order the labels, pad a lone one to a pair, and settle the positive class."""
     declared = set(order or ())
-    extra = in_order({label for label in seen if not isinstance(label, Gap)} - declared)
+    extra = in_order({label for label in seen if not isinstance(label, Missing)} - declared)
     labels = [*(order or ()), *extra]
     if order is None and len(labels) < 2:
         check_one_kind({"the data": labels, "positive": [] if positive is None else [positive]})

@@ -16,19 +16,19 @@ Label: TypeAlias = Any  # an int, bool, float, str or Enum member, as `canonical
 
 
 @dataclass(frozen=True)
-class Gap:
+class Missing:
     """What stands in a cell in place of a label, and why."""
 
     reason: str
     value: Label = None
 
 
-MISSING = Gap("missing")
-IGNORED = Gap("ignored")
-DROPPED = Gap("dropped")  # an actual whose row went unanswered, under missing="drop"
-NO_SCORE = Gap("no score")
-UNMATCHED = Gap("unmatched")  # a prediction whose id is not in the file of actuals
-GAP_REASONS = ("missing", "ignored", "dropped", "no score", "unmatched", "undeclared")
+MISSING = Missing("missing")
+IGNORED = Missing("ignored")
+DROPPED = Missing("dropped")  # an actual whose row went unanswered, under missing="drop"
+NO_SCORE = Missing("no score")
+UNMATCHED = Missing("unmatched")  # a prediction whose id is not in the file of actuals
+MISSING_REASONS = ("missing", "ignored", "dropped", "no score", "unmatched", "undeclared")
 MULTILABEL = either("confmat.count_multilabel", "--multilabel")
 
 _PLAIN = frozenset({int, bool, str})
@@ -41,7 +41,7 @@ def are_plain(values: Iterable[Any]) -> bool:
 
 def canonical(value: Any, role: str) -> Label:
     """The one Python value that stands for `value`, or MISSING."""
-    if type(value) in _PLAIN or isinstance(value, Enum | Gap):
+    if type(value) in _PLAIN or isinstance(value, Enum | Missing):
         return value
     if value is None or value is np.ma.masked or type(value).__name__ in ("NAType", "NaTType"):
         return MISSING
@@ -83,7 +83,7 @@ def check_one_kind(columns: Mapping[str, Iterable[Label]]) -> None:
     first: dict[str, tuple[str, Label]] = {}
     for role, values in columns.items():
         for value in dict(zip(map(type, values), values)).values():
-            if not isinstance(value, Gap):
+            if not isinstance(value, Missing):
                 first.setdefault(kind_of(value).split()[0], (role, value))
     if len(first) > 1:
         (role, value), (other_role, other), *_ = first.values()

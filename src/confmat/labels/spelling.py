@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
 
 from confmat.errors import ConfmatError, shown
-from confmat.labels.identity import MISSING, Gap, Label, jsonable
+from confmat.labels.identity import MISSING, Label, Missing, jsonable
 from confmat.messages import option
 
 # No leading zeros, and an exponent only with its sign: `007` and `1E5` are codes.
@@ -17,9 +17,9 @@ _TRUTHS = {"false": False, "true": True}
 NO_NUMBER = frozenset({"na", "nan", "n/a", "#n/a", "<na>", "null"})
 
 
-def tidy(value: Label) -> str | Gap:
+def normal_form(value: Label) -> str | Missing:
     """One spelling for a cell's text, or for a Python value that is to be found among cells."""
-    if isinstance(value, Gap):
+    if isinstance(value, Missing):
         return value
     text = unicodedata.normalize("NFC", str(jsonable(value))).replace("\xa0", " ").strip()
     text = text.strip("\ufeff\u200b")
@@ -31,7 +31,7 @@ def tidy(value: Label) -> str | Gap:
 
 
 def typed(text: Label) -> Label:
-    """The number or truth value that tidy text spells, else the text itself."""
+    """The number or truth value that text in normal form spells, else the text itself."""
     if not isinstance(text, str):
         return text
     if _NUMBER.fullmatch(text):
@@ -53,7 +53,7 @@ def are_numbers(texts: Iterable[Label]) -> bool:
 
 
 def is_padded(text: Label) -> bool:
-    """Whether tidy text is a fraction that ends in a zero, as 250.10 is."""
+    """Whether text in normal form is a fraction that ends in a zero, as 250.10 is."""
     return isinstance(text, str) and text.endswith("0") and bool(_FRACTION.fullmatch(text))
 
 

@@ -7,11 +7,11 @@ from typing import Any, ParamSpec, TypeVar
 import numpy as np
 
 from confmat.arrays import Array, quietly
-from confmat.counting.columns import number_array
-from confmat.counting.rows import check_shapes
 from confmat.errors import ConfmatError, listing, warn
 from confmat.formulas import rates
 from confmat.formulas.tally import Tally
+from confmat.inputs.columns import number_array
+from confmat.inputs.rows import check_shapes
 from confmat.metrics._scores import customary_positive, one_column, ranking_of, rows_of, score_array, true_column
 from confmat.metrics._targets import UndefinedMetricWarning, warn_of_indexes, weights_for
 

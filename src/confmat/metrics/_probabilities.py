@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from confmat.arrays import Array
-from confmat.counting.columns import number_array
 from confmat.errors import ConfmatError, listing, one_of, warn
 from confmat.formulas import scores as formulas
 from confmat.formulas.ranking import Forecasts, in_blocks
+from confmat.inputs.columns import number_array
 from confmat.metrics._scores import class_columns, customary_positive, one_column, rows_of, score_array, true_column
 from confmat.metrics._targets import UndefinedMetricWarning, indicators, is_matrix, warn_of_indexes, weights_for
 

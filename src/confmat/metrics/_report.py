@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from confmat.counting.columns import to_numpy
 from confmat.errors import ConfmatError, listing, shown, warn
+from confmat.inputs.columns import to_numpy
 from confmat.metrics._by_class import averaged, select, support_of, three_scores
 from confmat.metrics._targets import is_matrix, targets
 

@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 
 from confmat.arrays import Array
-from confmat.counting.columns import number_array
-from confmat.counting.options import declared_labels
-from confmat.counting.rows import check_shapes
 from confmat.errors import ConfmatError, listing, warn
 from confmat.formulas.ranking import Ranking
+from confmat.inputs.columns import number_array
+from confmat.inputs.options import declared_labels
+from confmat.inputs.rows import check_shapes
 from confmat.labels.identity import Label, canonical, check_one_kind
 from confmat.metrics._targets import column, mass_for, placed, sorted_labels
-from confmat.stats.rankings import Rankings
-from confmat.tables.cells import Coded
+from confmat.stats.samples.rankings import Rankings
+from confmat.tables.counts import Coded
 
 
 def score_array(values: Any, name: str, rows: int) -> Array:

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from confmat.arrays import Array, in_parallel
-from confmat.counting.columns import (
+from confmat.errors import ConfmatError, ConfmatWarning, listing, warn
+from confmat.formulas.tally import Tally
+from confmat.inputs.columns import (
     check_indexes,
     is_compiled,
     is_sparse,
@@ -16,17 +18,15 @@ from confmat.counting.columns import (
     scores_not_labels,
     to_numpy,
 )
-from confmat.counting.options import declared_labels
-from confmat.counting.rows import check_shapes, cleaned
-from confmat.counting.tag_sides import Side, read_side
-from confmat.counting.tagged import joined
-from confmat.errors import ConfmatError, ConfmatWarning, listing, warn
-from confmat.formulas.tally import Tally
+from confmat.inputs.options import declared_labels
+from confmat.inputs.rows import check_shapes, cleaned
+from confmat.inputs.tag_columns import TagColumn, read_tags
+from confmat.inputs.tagged import joined
 from confmat.labels.identity import MISSING, Label, are_plain, check_one_kind
-from confmat.stats.layouts import Layout, Pairs, Tagged
-from confmat.tables.cells import Coded
+from confmat.stats.samples.tallying import Pairs, Tagged, Tallier
+from confmat.tables.counts import Coded
 from confmat.tables.grouping import group
-from confmat.tables.mass import Mass
+from confmat.tables.weights import Weights
 
 
 class UndefinedMetricWarning(ConfmatWarning):
@@ -74,9 +74,9 @@ def column(values: Any, name: str) -> Coded:
     return coded
 
 
-def indicators(values: Any, name: str) -> Side:
+def indicators(values: Any, name: str) -> TagColumn:
     matrix = values if is_sparse(values) else to_numpy(values, name)
-    side = read_side(matrix if is_sparse(matrix) else number_array(matrix, name), name, False, None, None)
+    side = read_tags(matrix if is_sparse(matrix) else number_array(matrix, name), name, False, None, None)
     if not len(side.missing) or side.missing.any():
         raise ConfmatError(f"{name} is empty or holds NaN. It needs 0 or 1 for each row and tag.")
     return side
@@ -96,8 +96,8 @@ def weights_for(sample_weight: Any, rows: int) -> Array | None:
     return weights
 
 
-def mass_for(weights: Array | None, rows: int) -> Mass:
-    return Mass.of_rows(rows) if weights is None else Mass(Mass.of_rows(rows).rows, weights, single=True)
+def mass_for(weights: Array | None, rows: int) -> Weights:
+    return Weights.of_rows(rows) if weights is None else Weights(Weights.of_rows(rows).rows, weights, single=True)
 
 
 def sorted_labels(**columns: Sequence[Label]) -> list[Label]:
@@ -127,7 +127,7 @@ def warn_of_indexes(y_true: Any, other: Any) -> None:
 @dataclass(slots=True)
 class Targets:
     labels: list[Label]
-    layout: Layout
+    layout: Tallier
     values: Array  # each cell's rows, or the sum of their weights
     rows: Array
     weighted: bool

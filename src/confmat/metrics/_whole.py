@@ -12,7 +12,7 @@ from confmat.errors import ConfmatError, listing, one_of, warn
 from confmat.formulas import agreement, diagnostic, rates
 from confmat.formulas.tally import Proportion, Tally
 from confmat.metrics._targets import Targets, UndefinedMetricWarning, targets
-from confmat.stats.layouts import Tagged
+from confmat.stats.samples.tallying import Tagged
 
 
 def _counted(function: str, y_true: Any, y_pred: Any, labels: Any, sample_weight: Any) -> Targets:

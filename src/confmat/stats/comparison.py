@@ -10,10 +10,10 @@ from confmat.arrays import Array, sum_by
 from confmat.errors import check_share, shown
 from confmat.stats import differences
 from confmat.stats.confusions import matrix_of
-from confmat.stats.estimate import Estimate, figure, p_text
 from confmat.stats.evaluation import Evaluation
+from confmat.stats.interval import Estimate, figure, p_text
 from confmat.stats.query import Query
-from confmat.stats.sample import Sample
+from confmat.stats.samples.labelled import Sample
 from confmat.tables.grid import Grid
 
 MODELS = ("baseline", "candidate")

@@ -6,9 +6,9 @@ import numpy as np
 
 from confmat.arrays import Array, quietly, spans, sum_by
 from confmat.stats.evaluation import Evaluation
-from confmat.stats.layouts import FN, FP, TP, Pairs, Tagged
+from confmat.stats.samples.tallying import FN, FP, TP, Pairs, Tagged
 from confmat.tables.grouping import group
-from confmat.tables.mass import Mass
+from confmat.tables.weights import Weights
 
 
 class Matrix(NamedTuple):
@@ -84,7 +84,7 @@ def matrix_of(evaluation: Evaluation) -> Matrix:
         (layout.actual, layout.predicted, slice(None)) if isinstance(layout, Pairs) else _substitutions(layout)
     )
     values = values[cells]
-    mass = Mass(values) if values.dtype.kind == "i" else Mass((values > 0).astype(np.int64), values)
+    mass = Weights(values) if values.dtype.kind == "i" else Weights((values > 0).astype(np.int64), values)
     (actual, predicted), mass = group([actual, predicted], [layout.size + 1] * 2, mass)
     kept, counts = mass.value > 0, evaluation.counts
     unanswered = sum_by(predicted, mass.value, layout.size + 1)[-1:]

@@ -9,11 +9,11 @@ import numpy as np
 
 from confmat.arrays import Array
 from confmat.messages import Message
-from confmat.stats import score_intervals
 from confmat.stats.comparison import Contrast
-from confmat.stats.estimate import Estimate, figure, p_text
+from confmat.stats.interval import Estimate, figure, p_text
+from confmat.stats.intervals import scores as score_intervals
+from confmat.stats.samples.scored import Scoring
 from confmat.stats.score_summary import ScoreSummary
-from confmat.stats.scoring import Scoring
 from confmat.stats.settings import Settings
 from confmat.stats.summaries import BaseSummary
 from confmat.stats.summary import Summary

@@ -9,12 +9,13 @@ import numpy as np
 
 from confmat.arrays import Array, quietly, sum_by
 from confmat.formulas.tally import Proportion, Tally
-from confmat.stats import binomial, intervals
-from confmat.stats.estimate import Estimate, Estimates
 from confmat.stats.evaluation import Evaluation
-from confmat.stats.layouts import FN, FP, TN, TP, UNANSWERED_NEGATIVE, UNANSWERED_POSITIVE, Pairs
+from confmat.stats.interval import Estimate, Estimates
+from confmat.stats.intervals import binomial
+from confmat.stats.intervals import labels as intervals
 from confmat.stats.query import Query
-from confmat.stats.sample import Sample, typical
+from confmat.stats.samples.labelled import Sample, typical
+from confmat.stats.samples.tallying import FN, FP, TN, TP, UNANSWERED_NEGATIVE, UNANSWERED_POSITIVE, Pairs
 from confmat.stats.values import evaluate, has_fixed_whole, of_classes, only, unit_parts
 
 

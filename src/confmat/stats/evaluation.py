@@ -11,11 +11,12 @@ from confmat.arrays import Array, quietly
 from confmat.errors import ConfmatError, listing, plural, shown
 from confmat.formulas.tally import Tally
 from confmat.messages import either
-from confmat.stats import draws, intervals
-from confmat.stats.estimate import Estimate, Estimates
-from confmat.stats.layouts import Tagged
+from confmat.stats.interval import Estimate, Estimates
+from confmat.stats.intervals import labels as intervals
+from confmat.stats.intervals import resampling as draws
 from confmat.stats.query import Query, resolve
-from confmat.stats.sample import Sample
+from confmat.stats.samples.labelled import Sample
+from confmat.stats.samples.tallying import Tagged
 from confmat.stats.values import evaluate, filled, number, of_classes
 from confmat.tables.grid import Grid
 

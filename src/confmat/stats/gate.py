@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from confmat.stats.contrast_summary import AnySummary
-from confmat.stats.estimate import figure
+from confmat.stats.interval import figure
 from confmat.stats.query import parse
 from confmat.stats.requirements import Requirement
 from confmat.stats.score_summary import ScoreSummary

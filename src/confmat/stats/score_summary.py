@@ -12,15 +12,16 @@ from confmat.formulas.ranking import EPSILON, PROBABILITY_SLACK
 from confmat.formulas.scores import reliability
 from confmat.formulas.tally import Proportion
 from confmat.messages import Message, either, option
-from confmat.stats import binomial, score_intervals
-from confmat.stats.choosing import Choice
-from confmat.stats.estimate import Estimate, Estimates, figure
 from confmat.stats.evaluation import Evaluation
-from confmat.stats.scoring import ScoreQuery, Scoring
+from confmat.stats.interval import Estimate, Estimates, figure
+from confmat.stats.intervals import binomial
+from confmat.stats.intervals import scores as score_intervals
+from confmat.stats.samples.scored import ScoreQuery, Scoring
 from confmat.stats.settings import Settings
 from confmat.stats.summaries import BaseSummary
 from confmat.stats.summary import Summary
-from confmat.stats.thresholds import at_threshold, top_class
+from confmat.stats.thresholds.choosing import Choice
+from confmat.stats.thresholds.steps import at_threshold, top_class
 
 
 class ScoreSummary(BaseSummary):

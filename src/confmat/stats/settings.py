@@ -6,7 +6,7 @@ from typing import Any
 
 from confmat.errors import ConfmatError, check_share, listing, nearest
 from confmat.formulas.registry import Metric, list_metrics
-from confmat.stats.intervals import checked_method
+from confmat.stats.intervals.labels import checked_method
 from confmat.stats.query import parse
 from confmat.stats.requirements import split_list
 

@@ -7,8 +7,8 @@ from typing import Any, Self, TypeVar
 
 from confmat.errors import ConfmatError, listing
 from confmat.messages import option
-from confmat.stats.estimate import Estimate
-from confmat.stats.intervals import UnfitMethodError
+from confmat.stats.interval import Estimate
+from confmat.stats.intervals.labels import UnfitMethodError
 from confmat.stats.settings import Settings
 from confmat.tables.grid import Grid
 

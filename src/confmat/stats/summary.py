@@ -9,9 +9,9 @@ from confmat.arrays import Array
 from confmat.errors import listing, plural, shown
 from confmat.stats.confusions import Matrix, matrix_of
 from confmat.stats.differences import GroupGap, widest_gap
-from confmat.stats.estimate import Estimate, Estimates
 from confmat.stats.evaluation import Evaluation
-from confmat.stats.intervals import CLOSED_FORMS
+from confmat.stats.interval import Estimate, Estimates
+from confmat.stats.intervals.labels import CLOSED_FORMS
 from confmat.stats.query import Query, parse
 from confmat.stats.settings import Settings
 from confmat.stats.summaries import BaseSummary

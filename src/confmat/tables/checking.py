@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from confmat.labels.identity import GAP_REASONS, Gap
-from confmat.tables.mass import Mass, check_total
+from confmat.labels.identity import MISSING_REASONS, Missing
 from confmat.tables.table import Table
+from confmat.tables.weights import Weights, check_total
 
 # For each kind: its columns of answers, and its columns of scores, or None where each class or tag has one.
 _SHAPES: dict[str, tuple[set[str], int | None]] = {
@@ -40,10 +40,10 @@ def check_table(table: Table) -> None:
 
 
 def _is_label_or_gap(value: object) -> bool:
-    return value.reason in GAP_REASONS if isinstance(value, Gap) else isinstance(value, str | int | float)
+    return value.reason in MISSING_REASONS if isinstance(value, Missing) else isinstance(value, str | int | float)
 
 
-def _check_mass(mass: Mass) -> None:
+def _check_mass(mass: Weights) -> None:
     if (check_total(mass.rows) < 0).any():
         raise ValueError("a count is negative")
     if (mass.weight is None) != (mass.weight2 is None):

@@ -10,9 +10,9 @@ import numpy as np
 from confmat.arrays import Array, sum_by
 from confmat.errors import listing, plural
 from confmat.labels.classes import Classes
-from confmat.labels.identity import Gap
+from confmat.labels.identity import Missing
 from confmat.messages import Message, either, option
-from confmat.tables.cells import Cells, Coded
+from confmat.tables.counts import Cells, Coded
 from confmat.tables.table import Table
 
 _WHY_SKIPPED = {
@@ -67,7 +67,7 @@ class Grid:
         mass = self.scored.mass
         return len(mass.rows) if mass.single else int(mass.rows.sum())
 
-    def gaps(self, role: str) -> Counter[Gap]:
+    def gaps(self, role: str) -> Counter[Missing]:
         """The skipped rows by cause or, for a column of answers, the unanswered ones."""
         cells, limit = self.table.cells, self.first_gap
         column = cells.columns[role]
@@ -99,7 +99,7 @@ class Grid:
         return [*self.table.schema.notes, *self.cautions, *asked]
 
     @staticmethod
-    def _skip_note(gap: Gap, rows: int) -> str:
+    def _skip_note(gap: Missing, rows: int) -> str:
         return Message(f"Skipped {plural(rows, 'row')} where {_WHY_SKIPPED[gap.reason]}.")
 
     def noting(self, note: str) -> "Grid":
@@ -143,11 +143,11 @@ class Grid:
         return replace(self.table, cells=self.table.cells.collapsed())
 
 
-def _is_loud(gap: Gap) -> bool:
+def _is_loud(gap: Missing) -> bool:
     return gap.reason not in ("ignored", "dropped")
 
 
-def _causes(gaps: Counter[Gap]) -> str:
+def _causes(gaps: Counter[Missing]) -> str:
     causes = []
     for reason, words in _WHY_UNANSWERED.items():
         found = [(gap.value, rows) for gap, rows in gaps.most_common() if gap.reason == reason]

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from confmat.arrays import BLOCK, Array, blocks, has_long_runs, in_halves, run_starts
-from confmat.tables.mass import Mass
+from confmat.tables.weights import Weights
 
 _MOST_BINS = 1 << 24
 
 
-def group(codes: Sequence[Array], sizes: Sequence[int], mass: Mass) -> tuple[list[Array], Mass]:
+def group(codes: Sequence[Array], sizes: Sequence[int], mass: Weights) -> tuple[list[Array], Weights]:
     """The distinct rows of `codes`, sorted, and the mass of each. Column i holds codes below `sizes[i]`."""
     rows, bins = len(mass.rows), math.prod(sizes)
     if bins >= 1 << 62:
         return _group_wide(codes, mass)
     if rows > BLOCK and list(sizes) == [2, 2] and mass.single and not mass.sums:
-        keys, summed = _filled(Mass(_count_two_by_two(*codes)))
+        keys, summed = _filled(Weights(_count_two_by_two(*codes)))
     elif bins <= min(8 * rows + 4096, _MOST_BINS):
         keys, summed = _filled(_histogram(codes, sizes, mass))
     else:
@@ -46,10 +46,10 @@ def _keys(codes: Sequence[Array], sizes: Sequence[int], span: slice, dtype: type
     return keys.astype(dtype, copy=False)
 
 
-def _filled(histogram: Mass) -> tuple[Array, Mass]:
+def _filled(histogram: Weights) -> tuple[Array, Weights]:
     keys = (histogram.rows != 0).nonzero()[0]
     taken = histogram.take(keys)
-    return keys, Mass.of_sums(taken.rows.astype(np.int64, copy=False), taken.sums)
+    return keys, Weights.of_sums(taken.rows.astype(np.int64, copy=False), taken.sums)
 
 
 def _count_two_by_two(first: Array, second: Array) -> Array:
@@ -66,12 +66,12 @@ def _count_two_by_two(first: Array, second: Array) -> Array:
     return np.array([len(first) - left - right + both, right - both, left - both, both])
 
 
-def _histogram(codes: Sequence[Array], sizes: Sequence[int], mass: Mass) -> Mass:
+def _histogram(codes: Sequence[Array], sizes: Sequence[int], mass: Weights) -> Weights:
     bins, rows, plain = math.prod(sizes), len(mass.rows), mass.single and not mass.sums
     from_bytes = rows > BLOCK and max(bins, 2 * max(sizes)) <= 1 << 16 and codes[0].itemsize == 1
     key_type = np.uint16 if from_bytes else np.intp
 
-    def fill(span: slice, counter: type) -> Mass:
+    def fill(span: slice, counter: type) -> Weights:
         counts: Array = np.zeros(bins, counter)
         sums = {name: np.zeros(bins, values.dtype) for name, values in mass.sums.items()}
         # Two threads hand Python's lock back and forth, so they need longer blocks than one does.
@@ -86,7 +86,7 @@ def _histogram(codes: Sequence[Array], sizes: Sequence[int], mass: Mass) -> Mass
             np.add.at(counts, keys, counter(1) if mass.single else mass.rows[block])
             for name, values in mass.sums.items():
                 np.add.at(sums[name], keys, values[block])
-        return Mass.of_sums(counts, sums)
+        return Weights.of_sums(counts, sums)
 
     if bins <= BLOCK:
         return _added(in_halves(lambda span: fill(span, np.int64), rows))
@@ -95,15 +95,17 @@ def _histogram(codes: Sequence[Array], sizes: Sequence[int], mass: Mass) -> Mass
         halves = in_halves(lambda span: fill(span, np.uint16), rows)
         counts = np.add(halves[0].rows, halves[1].rows, dtype=np.int32)
         if counts.sum() == rows:
-            return Mass(counts)
+            return Weights(counts)
     return fill(slice(0, rows), np.int32 if mass.single and rows < 1 << 31 else np.int64)
 
 
-def _added(halves: Sequence[Mass]) -> Mass:
+def _added(halves: Sequence[Weights]) -> Weights:
     if len(halves) == 1:
         return halves[0]
     first, second = halves
-    return Mass.of_sums(first.rows + second.rows, {name: sums + second.sums[name] for name, sums in first.sums.items()})
+    return Weights.of_sums(
+        first.rows + second.rows, {name: sums + second.sums[name] for name, sums in first.sums.items()}
+    )
 
 
 def _is_spread_thin(codes: Sequence[Array], sizes: Sequence[int]) -> bool:
@@ -113,22 +115,22 @@ def _is_spread_thin(codes: Sequence[Array], sizes: Sequence[int]) -> bool:
     return bool(np.unique(sample, return_counts=True)[1].max() * stride < 1 << 16)
 
 
-def _sum_sorted(keys: Array, mass: Mass) -> tuple[Array, Mass]:
+def _sum_sorted(keys: Array, mass: Weights) -> tuple[Array, Weights]:
     if mass.single and not mass.sums:
         keys = np.sort(keys)
         starts = run_starts(keys)
-        return keys[starts], Mass(np.diff(starts, append=len(keys)))
+        return keys[starts], Weights(np.diff(starts, append=len(keys)))
     order = keys.argsort()
     starts = run_starts(keys[order])
     return keys[order[starts]], sum_runs(mass.take(order), starts)
 
 
-def _group_wide(codes: Sequence[Array], mass: Mass) -> tuple[list[Array], Mass]:
+def _group_wide(codes: Sequence[Array], mass: Weights) -> tuple[list[Array], Weights]:
     """For columns whose combinations one int64 cannot number."""
     order = np.lexsort(codes[::-1])
     starts = np.unique(np.concatenate([run_starts(column[order]) for column in codes]))
     return [column[order[starts]] for column in codes], sum_runs(mass.take(order), starts)
 
 
-def sum_runs(mass: Mass, starts: Array) -> Mass:
+def sum_runs(mass: Weights, starts: Array) -> Weights:
     return mass.map(lambda values: np.add.reduceat(values, starts))

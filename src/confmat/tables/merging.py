@@ -8,9 +8,9 @@ from typing import Any
 from confmat.errors import ConfmatError, shown
 from confmat.labels.identity import joined_order
 from confmat.messages import either
-from confmat.tables.cells import Cells
+from confmat.tables.aligning import read
+from confmat.tables.counts import Cells
 from confmat.tables.grid import Grid
-from confmat.tables.reading import read
 from confmat.tables.table import Schema, Table
 
 

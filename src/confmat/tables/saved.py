@@ -10,14 +10,14 @@ import numpy as np
 
 from confmat.arrays import Array
 from confmat.errors import ConfmatError
-from confmat.labels.identity import Gap, jsonable
+from confmat.labels.identity import Missing, jsonable
 from confmat.messages import Message, either
 from confmat.output import PathLike, write_text
-from confmat.tables.cells import Cells, Coded
 from confmat.tables.checking import check_table
-from confmat.tables.mass import Mass
+from confmat.tables.counts import Cells, Coded
 from confmat.tables.table import Schema, Table
 from confmat.tables.tags import TagRows
+from confmat.tables.weights import Weights
 
 VERSION = 1
 
@@ -89,7 +89,7 @@ def _table(body: dict[str, Any]) -> Table:
     arrays = [*(column.codes for column in columns.values()), *sums.values(), *scores]
     if rows.ndim != 1 or any(array.shape != rows.shape for array in arrays) or rows.tolist() != body["rows"]:
         raise ValueError("its columns do not fit together")
-    cells = Cells(columns, Mass.of_sums(rows, sums), np.column_stack(scores) if scores else None, tags)
+    cells = Cells(columns, Weights.of_sums(rows, sums), np.column_stack(scores) if scores else None, tags)
     table = Table(body["kind"], cells, Schema(**{name: _read(value) for name, value in body["schema"].items()}))
     check_table(table)
     return table
@@ -105,7 +105,7 @@ def _codes(codes: list[int], size: int) -> Array:
 def _written(value: Any) -> Any:
     if isinstance(value, Message):
         return value.statement
-    if isinstance(value, Gap):
+    if isinstance(value, Missing):
         return {"gap": value.reason, "value": _written(value.value)}
     if isinstance(value, tuple):
         return list(map(_written, value))
@@ -114,7 +114,7 @@ def _written(value: Any) -> Any:
 
 def _read(value: Any) -> Any:
     if isinstance(value, dict):
-        return float(value["number"]) if "number" in value else Gap(value["gap"], _read(value["value"]))
+        return float(value["number"]) if "number" in value else Missing(value["gap"], _read(value["value"]))
     return tuple(map(_read, value)) if isinstance(value, list) else value
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from confmat.labels.identity import Label
-from confmat.tables.cells import Cells
+from confmat.tables.counts import Cells
 
 Kind: TypeAlias = Literal[
     "counts", "multilabel", "comparison", "sweep", "class_scores", "multilabel_scores", "score_comparison"

@@ -7,7 +7,7 @@ from confmat.arrays import Array
 from confmat.labels.identity import jsonable
 from confmat.stats.comparison import MODELS
 from confmat.stats.contrast_summary import AnySummary, ContrastSummary, ScoreContrastSummary
-from confmat.stats.estimate import Estimates, json_number
+from confmat.stats.interval import Estimates, json_number
 from confmat.stats.score_summary import ScoreSummary
 from confmat.stats.summary import Summary
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from confmat.errors import plural
 from confmat.stats.contrast_summary import AnySummary, ContrastSummary, ScoreContrastSummary
-from confmat.stats.estimate import Estimate, figure, p_text
+from confmat.stats.interval import Estimate, figure, p_text
 from confmat.stats.score_summary import ScoreSummary
 from confmat.stats.summary import Summary
 from confmat.views.wording import count_text, label_text, level, percent, threshold_text

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from confmat.messages import Message, either
 from confmat.stats.contrast_summary import AnySummary, ContrastSummary, ScoreContrastSummary
-from confmat.stats.estimate import Estimate, figure, p_text
+from confmat.stats.interval import Estimate, figure, p_text
 from confmat.stats.score_summary import ScoreSummary
 from confmat.stats.summaries import SMALL_GROUP
 from confmat.stats.summary import PER_CLASS, Summary

@@ -9,7 +9,7 @@ from typing import Any, overload
 from confmat.labels.identity import jsonable, name_of
 from confmat.output import PathLike, write_text
 from confmat.stats.contrast_summary import AnySummary, ContrastSummary, ScoreContrastSummary
-from confmat.stats.estimate import figure
+from confmat.stats.interval import figure
 from confmat.stats.query import parse
 from confmat.stats.score_summary import ScoreSummary
 from confmat.stats.summary import Summary

@@ -6,10 +6,10 @@ import numpy as np
 
 from confmat.arrays import Array
 from confmat.stats.contrast_summary import ScoreContrastSummary
-from confmat.stats.estimate import figure
+from confmat.stats.interval import figure
+from confmat.stats.samples.scored import Scoring
 from confmat.stats.score_summary import ScoreSummary
-from confmat.stats.scoring import Scoring
-from confmat.stats.thresholds import Steps, one_against_rest, spread_places
+from confmat.stats.thresholds.steps import Steps, one_against_rest, spread_places
 from confmat.views.wording import label_text
 
 _MOST_LINES, _POINTS = 8, 1500

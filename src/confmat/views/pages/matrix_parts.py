@@ -9,7 +9,7 @@ from confmat.arrays import Array, quietly
 from confmat.formulas.tally import Proportion, Tally
 from confmat.stats.confusions import Matrix, within
 from confmat.stats.contrast_summary import ContrastSummary
-from confmat.stats.estimate import figure
+from confmat.stats.interval import figure
 from confmat.stats.query import Query
 from confmat.stats.score_summary import ScoreSummary
 from confmat.stats.summary import PER_CLASS, Summary

@@ -7,9 +7,9 @@ import numpy as np
 
 from confmat.arrays import Array
 from confmat.stats.contrast_summary import ScoreContrastSummary
-from confmat.stats.estimate import figure
+from confmat.stats.interval import figure
 from confmat.stats.score_summary import ScoreSummary
-from confmat.stats.thresholds import Steps, spread_places, two_classes
+from confmat.stats.thresholds.steps import Steps, spread_places, two_classes
 from confmat.views import traces
 from confmat.views.findings import EXPLANATIONS, quoted
 from confmat.views.pages.matrix_parts import own_counts

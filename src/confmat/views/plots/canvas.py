@@ -82,7 +82,7 @@ def widest(texts: Sequence[str], size: float) -> float:
     )
 
 
-def tidy_axes(ax: Axes, grid: str = "both") -> None:
+def style_axes(ax: Axes, grid: str = "both") -> None:
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set_color(GREY)
     ax.tick_params(color=GREY, labelsize=9)

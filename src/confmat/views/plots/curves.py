@@ -11,7 +11,7 @@ from confmat.stats.contrast_summary import ScoreContrastSummary
 from confmat.stats.score_summary import ScoreSummary
 from confmat.views import traces
 from confmat.views.plots import dots
-from confmat.views.plots.canvas import BLUE, GREY, ORANGE, SERIES, Canvas, legend, named, tidy_axes
+from confmat.views.plots.canvas import BLUE, GREY, ORANGE, SERIES, Canvas, legend, named, style_axes
 
 _UNIT = (-0.02, 1.02)
 _DASHES = ("-", "--", "-.", ":")
@@ -26,7 +26,7 @@ def _chart(canvas: Canvas, lines: Sequence[traces.Trace], title: str, across: st
     ax.set_title(title, fontsize=10, loc="left")
     ax.set_xlabel(across, fontsize=9)
     ax.set_ylabel(up, fontsize=9)
-    tidy_axes(ax)
+    style_axes(ax)
     return ax
 
 

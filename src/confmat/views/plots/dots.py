@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from confmat.errors import ConfmatError
 from confmat.messages import option
 from confmat.stats.contrast_summary import AnySummary, ContrastSummary, ScoreContrastSummary
-from confmat.stats.estimate import Estimate
+from confmat.stats.interval import Estimate
 from confmat.stats.score_summary import ScoreSummary
 from confmat.stats.summary import Summary
 from confmat.views.plots.canvas import (
@@ -21,7 +21,7 @@ from confmat.views.plots.canvas import (
     label_style,
     legend,
     named,
-    tidy_axes,
+    style_axes,
     widest,
 )
 from confmat.views.wording import label_text, level
@@ -52,7 +52,7 @@ def _dots(
     room = ax.get_position().height * ax.figure.bbox.height * POINTS / ax.figure.dpi / max(len(names), 1)
     ax.set_yticks(range(len(names)), names, **label_style(names))
     ax.set_ylim(len(names) - 0.5, -0.5)
-    tidy_axes(ax, "x")
+    style_axes(ax, "x")
     ax.tick_params(axis="y", length=0, labelsize=min(9, 0.75 * room))
     if len(series) > 1:
         for row in range(0, len(names), 2):

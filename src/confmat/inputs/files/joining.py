@@ -1,0 +1,204 @@
+"""Joining predictions to their actuals, and one model's file to another's."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from confmat.arrays import Array
+from confmat.errors import ConfmatError, listing, plural, shown
+from confmat.inputs.files import cells
+from confmat.inputs.files.sides import Chunk, Side, concatenated, taking
+from confmat.inputs.rows import SCORE_ROLES, WEIGHT_ROLES
+from confmat.labels.identity import MISSING, UNMATCHED
+from confmat.labels.spelling import match_key, normal_form
+from confmat.messages import option
+from confmat.tables.counts import Coded
+
+_USE_ID = f"Name a column to join on with {option('id')}."
+
+
+def by_position(sides: Sequence[Side]) -> Iterator[Chunk]:
+    """Row by row where the files are equally long; else by the rows that count, if those are equally many."""
+    lengths, filled, kept = np.transpose([_lengths(side) for side in sides])
+    if lengths.min() >= filled.max():  # they differ at most in empty rows at the end
+        for chunks in _zipped([side.chunks(keep_all=True) for side in sides]):
+            gap = _gaps(sides, chunks)
+            passes = np.all([chunk["passes"] for chunk in chunks], axis=0)
+            counted = [
+                side.kept({**chunk, "passes": passes, "empty": gap}, False) for side, chunk in zip(sides, chunks)
+            ]
+            yield _checked(sides, counted)
+        for side, surplus in zip(sides, (lengths - lengths.min()).tolist()):
+            side.tally["blanks"] += surplus
+        return
+    # Empty rows can be left out only if just one file has them: else they may be missing values.
+    with_holes = sum(
+        side.counts_empty_rows and not side.filters and rows < end for side, rows, end in zip(sides, kept, filled)
+    )
+    if len(set(kept)) > 1 or with_holes > 1:
+        sizes = kept if any(side.filters for side in sides) else filled
+        told = " but ".join(f"{side.title} has {plural(size, 'row')}" for side, size in zip(sides, sizes))
+        raise ConfmatError(f"{told}, so they cannot be joined by position.", _USE_ID)
+    for chunks in _zipped([_without_empty_rows(side) for side in sides]):
+        yield _checked(sides, chunks)
+
+
+def _without_empty_rows(side: Side) -> Iterator[Chunk]:
+    return (side.kept(chunk, with_empty_rows=False) for chunk in side.chunks(keep_all=True))
+
+
+def _lengths(side: Side) -> tuple[int, int, int]:
+    """All its rows; those up to the last that is not empty; and those that are not empty and pass the filters."""
+    length = filled = kept = 0
+    for chunk in side.chunks(keep_all=True):
+        if not chunk["empty"].all():
+            filled = length + len(chunk["empty"]) - int(chunk["empty"][::-1].argmin())
+        length, kept = length + len(chunk["empty"]), kept + int((chunk["passes"] & ~chunk["empty"]).sum())
+    return length, filled, kept
+
+
+def _gaps(sides: Sequence[Side], chunks: Sequence[Chunk]) -> Array:
+    """The rows that are only gaps in the files. One that is a gap in just one file would shift all after it."""
+    everywhere = np.all([chunk["empty"] for chunk in chunks], axis=0)
+    for side, chunk in zip(sides, chunks):
+        if not side.counts_empty_rows and (alone := chunk["empty"] & ~everywhere).any():
+            raise ConfmatError(
+                f"{side.at(chunk, alone.argmax())}: this row is empty, and could be a gap or a row of missing values.",
+                _USE_ID,
+            )
+    return np.zeros_like(everywhere) if all(side.counts_empty_rows for side in sides) else everywhere
+
+
+def _zipped(streams: Sequence[Iterator[Chunk]]) -> Iterator[list[Chunk]]:
+    """Chunks of equal length, until one stream ends."""
+    waiting: list[Chunk | None] = [None] * len(streams)
+    while True:
+        ready = [chunk or next(stream, {}) for chunk, stream in zip(waiting, streams)]
+        if not all(ready):
+            break
+        rows = min(len(chunk["line"]) for chunk in ready)
+        yield [taking(chunk, np.arange(rows)) for chunk in ready]
+        waiting = [
+            taking(chunk, np.arange(rows, len(chunk["line"]))) if len(chunk["line"]) > rows else None for chunk in ready
+        ]
+    for stream in streams:  # each makes its last checks as it ends
+        for _ in stream:
+            pass
+
+
+def by_id(sides: Sequence[Side], models: int) -> Iterator[Chunk]:
+    """The first `models` sides are models' files, which must hold the same ids. The columns are held in memory."""
+    wholes = [_whole(side) for side in sides]
+    ids, keys = _numbered([_comparable(whole.pop(side.of_role("id")[0])) for side, whole in zip(sides, wholes)])
+    # An id that a filter removes from one file leaves them all; it is not one that went unanswered.
+    gone = np.zeros(len(ids), bool)
+    for whole, key in zip(wholes, keys):
+        removed = np.zeros(len(ids), bool)
+        removed[key[~whole["passes"]]] = True
+        removed[key[whole["passes"]]] = False
+        gone |= removed
+    wholes = [
+        side.kept({**whole, "key": key, "passes": whole["passes"] & ~gone[key]}, False)
+        for side, whole, key in zip(sides, wholes, keys)
+    ]
+    rows = [_row_of_each_id(side, whole, ids) for side, whole in zip(sides, wholes)]
+    for one, other in ((0, 1), (1, 0)) if models > 1 else ():
+        if absent := _described(ids, (rows[one] >= 0) & (rows[other] < 0)):
+            problem = f"{sides[other].title} lacks {absent} of {sides[one].title}."
+            raise ConfmatError(problem, "Both models must be run on the same rows.")
+    if not all(len(whole["key"]) for whole in wholes):
+        return
+    if not ((rows[0] >= 0) & (rows[-1] >= 0)).any():
+        first, last = (shown(ids[whole["key"][0]].as_py()) for whole in (wholes[0], wholes[-1]))
+        problem = f"{sides[0].title} and {sides[-1].title} have no id in common: one has {first}, the other {last}."
+        raise ConfmatError(problem, f"Check {option('id')}.")
+    present = np.any([row >= 0 for row in rows], axis=0)
+    chunks = [
+        _spread(side, whole, row[present], _described(ids, present & (row < 0)))
+        for side, whole, row in zip(sides, wholes, rows)
+    ]
+    yield _checked(sides, chunks, cells.take(ids, present.nonzero()[0]))
+
+
+def _whole(side: Side) -> Chunk:
+    if not (chunks := list(side.chunks(keep_all=True))):
+        raise ConfmatError(f"{side.title} has a header but no rows.")
+    return concatenated(chunks)
+
+
+def _numbered(columns: Sequence[pa.Array]) -> tuple[pa.Array, list[Array]]:
+    """The distinct ids, and each row's place among them."""
+    coded = pa.chunked_array(columns).dictionary_encode(null_encoding="encode").chunks
+    return coded[-1].dictionary, [cells.as_numpy(each.indices) for each in coded]
+
+
+def _comparable(ids: pa.Array) -> pa.Array:
+    """Without the differences that would rule out a match: spaces, Unicode forms, and 1.0 against 1."""
+    ids = pc.utf8_trim(ids, " \t\xa0")
+    if not pc.all(pc.string_is_ascii(ids)).as_py():
+        ids = pc.utf8_normalize(ids, "NFC")
+    if pc.any(pc.ends_with(ids, "0")).as_py() and not pc.all(pc.ascii_is_alnum(ids)).as_py():
+        ids = pc.replace_substring_regex(ids, "^(-?[0-9]+)[.,]0+$", r"\1")
+    return ids
+
+
+def _row_of_each_id(side: Side, whole: Chunk, ids: pa.Array) -> Array:
+    """-1 where the side lacks the id."""
+    blank = (cells.as_numpy(pc.binary_length(ids)) == 0)[whole["key"]]
+    if blank.any():
+        raise ConfmatError(
+            f"{side.at(whole, blank.argmax())}: the id is missing, in {blank.sum():,} of the rows. Each needs one."
+        )
+    if repeated := _described(ids, np.bincount(whole["key"], minlength=len(ids)) > 1):
+        raise ConfmatError(
+            f"{side.title} repeats {repeated}.", f"Keep one row for each, or pick rows with {option('where')}."
+        )
+    rows = np.full(len(ids), -1)
+    rows[whole["key"]] = np.arange(len(whole["key"]))
+    return rows
+
+
+def _described(ids: pa.Array, picked: Array) -> str:
+    """How many ids are picked, with examples; nothing if none is."""
+    places = picked.nonzero()[0]
+    examples = listing(cells.take(ids, places[:3]).to_pylist())
+    return f"{plural(len(places), 'id')} (such as {examples})" if examples else ""
+
+
+def _spread(side: Side, whole: Chunk, rows: Array, lacking: str) -> Chunk:
+    """The side's columns with a row for each id. `lacking` describes the ids that it has no row for."""
+    chunk = taking({slot: whole[slot] for slot in side.slots if slot.role != "id"}, rows)
+    for slot, column in chunk.items() if lacking else ():
+        if slot.role in WEIGHT_ROLES:
+            raise ConfmatError(
+                f"{side.title} holds the {slot.role} but lacks {lacking}, which would have none. Add or remove them."
+            )
+        if slot.role in SCORE_ROLES:
+            chunk[slot] = column.astype(float)
+            chunk[slot][rows < 0] = np.nan
+        elif isinstance(column, Coded):
+            chunk[slot] = column.replacing(rows < 0, MISSING if slot.role == "by" else UNMATCHED)
+    return chunk
+
+
+def _checked(sides: Sequence[Side], chunks: Sequence[Chunk], ids: pa.Array | None = None) -> Chunk:
+    """The sides' chunks as one, if the two models' files agree on the actuals."""
+    joined = {key: column for chunk in chunks for key, column in chunk.items()}
+    for one, other in zip(sides[0].of_role("actual"), sides[-1].of_role("other_actual")):
+        both = Coded.concatenate([_by_match_key(joined[slot]) for slot in (one, other)])
+        differ = np.not_equal(*np.split(both.codes, 2))
+        if differ.any():
+            row = int(differ.argmax())
+            place = sides[0].at(chunks[0], row) if ids is None else f"id {shown(ids[row].as_py())}"
+            labels = " and ".join(shown(joined[slot].values[joined[slot].codes[row]]) for slot in (one, other))
+            raise ConfmatError(
+                f"{sides[0].title} and {sides[-1].title} disagree on the actual ({place}: {labels}).",
+                f"If the rows are in another order, join them with {option('id')}." if ids is None else "",
+            )
+    return joined
+
+
+def _by_match_key(column: Coded) -> Coded:
+    return column.renamed(match_key(normal_form(value), "fold") for value in column.values)

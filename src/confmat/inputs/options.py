@@ -1,0 +1,67 @@
+"""The keywords that say how labels are to be taken, checked once."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from confmat.errors import ConfmatError, listing, one_of, shown
+from confmat.inputs.columns import as_sequence
+from confmat.labels.identity import MISSING, Label, are_plain, canonical, check_one_kind
+from confmat.labels.spelling import normal_form
+
+
+@dataclass(frozen=True)
+class Options:
+    labels: tuple[Label, ...] | None = None
+    positive: Label | None = None
+    ignore: tuple[Label, ...] = ()
+    missing: str = "unanswered"
+    case: str | None = None
+
+    @classmethod
+    def of(
+        cls,
+        labels: Iterable[Any] | None = None,
+        positive: Any = None,
+        ignore: Any = None,
+        missing: str = "unanswered",
+        case: str | None = None,
+    ) -> "Options":
+        several = (
+            isinstance(ignore, Iterable) and not isinstance(ignore, str | bytes) and getattr(ignore, "ndim", 1) > 0
+        )
+        ignored = ignore if several else [] if ignore is None else [ignore]
+        return cls(
+            labels=None if labels is None else declared_labels(labels),
+            positive=None if positive is None else canonical(positive, "positive"),
+            ignore=tuple(canonical(value, "ignore") for value in ignored),
+            missing=one_of("missing", missing, ("unanswered", "drop", "error")),
+            case=one_of("case", case, (None, "fold", "keep")),
+        )
+
+    def as_text(self) -> "Options":
+        """The same options, spelled as a file's cells are."""
+        return replace(
+            self,
+            labels=self.labels and declared_labels(map(normal_form, self.labels)),
+            positive=None if self.positive is None else normal_form(self.positive),
+            ignore=tuple(map(normal_form, self.ignore)),
+        )
+
+
+def declared_labels(labels: Any, argument: str = "labels") -> tuple[Label, ...]:
+    if isinstance(labels, str):
+        raise ConfmatError(f"{argument} must be a list of labels, but is the text {shown(labels)}.")
+    values = labels.tolist() if hasattr(labels, "tolist") else as_sequence(labels, argument)
+    if not are_plain(values):
+        values = [canonical(value, argument) for value in values]
+        if MISSING in values:
+            raise ConfmatError(f"{argument} holds a missing value, which cannot be a class. Leave it out.")
+    if not values:
+        raise ConfmatError(f"{argument} is empty. List the classes, or leave it out.")
+    if len(set(values)) < len(values):
+        repeated = [value for value, times in Counter(values).items() if times > 1]
+        raise ConfmatError(f"{argument} repeats {listing(repeated)}. List each class once.")
+    check_one_kind({argument: values})
+    return tuple(values)

@@ -1,0 +1,194 @@
+"""Tables of scores: one for each row, two to compare, or one for each class or tag."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from numbers import Real
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from confmat.arrays import Array
+from confmat.errors import ConfmatError, listing, shown
+from confmat.inputs.columns import is_sparse, label_column, number_array
+from confmat.inputs.masks import refuse_channels
+from confmat.inputs.options import Options, declared_labels
+from confmat.inputs.resolving import settle
+from confmat.inputs.rows import SCORE_ROLES, Rows, as_frame, cells_of, check_shapes
+from confmat.inputs.tagged import tag_table, without_affixes
+from confmat.labels import spelling
+from confmat.labels.identity import NO_SCORE, Label, Missing, in_order, name_of
+from confmat.messages import option
+from confmat.tables.counts import Cells
+from confmat.tables.table import Kind, Table
+from confmat.tables.weights import Weights
+
+Bins: TypeAlias = tuple[int, float, float]
+_MOST_BINS = 1_000_000_000
+
+
+def checked_bins(bins: int | Sequence[float] | None) -> Bins | None:
+    if bins is None:
+        return None
+    parts = (bins, 0, 1) if isinstance(bins, Real) else bins
+    if isinstance(parts, Sequence) and len(parts) == 3 and all(isinstance(part, Real) for part in parts):
+        count, low, high = map(float, parts)
+        if count.is_integer() and 2 <= count <= _MOST_BINS and 0 < count * (high - low) < math.inf:
+            return int(count), low, high
+    raise ConfmatError(
+        f"{option('bins')} takes a whole count from 2 to {_MOST_BINS:,}, alone or with a finite lowest and highest "
+        f"score, but got {shown(bins)}."
+    )
+
+
+def binned(scores: Array, bins: Bins) -> Array:
+    """The highest edge at or below each score."""
+    count, low, high = bins
+    # Rounding and then comparing is exact at the edges, where a floor is not: 0.29 * 100 is 28.999...
+    scores = scores.astype(float, copy=False)
+    step = ((scores.clip(low, high) - low) * count / (high - low)).round()
+    edge, previous = (low + place * (high - low) / count for place in (step, step - 1))
+    return np.where(scores < low, -np.inf, np.where(scores < edge, previous, edge))
+
+
+def count_scores(
+    rows: Rows, options: Options, bins: Bins | None = None, multilabel: bool = False, separator: str | None = None
+) -> Table:
+    roles = [role for role in SCORE_ROLES if role in rows.columns]
+    frame = as_frame(rows.columns[roles[0]]) if len(roles) == 1 else None
+    given = frame or {role: rows.columns[role] for role in roles}
+    parts = [_score_array(values, str(name)) for name, values in given.items()]
+    actual = rows.columns["actual"]
+    if multilabel or as_frame(actual) or is_sparse(actual) or (options.positive is None and _holds_sets(actual)):
+        return _tag_scores(rows, options, _matrix(parts), frame, bins, separator)
+    if separator is not None:
+        raise ConfmatError(f"{option('tag_separator')} is for tags. Add {option('multilabel', True)}, or leave it out.")
+    column = label_column(actual, "actual")
+    if len(column.shape) > 2:
+        refuse_channels(["actual", "score"], [column])
+    per_class = len(roles) == 1 and (len(parts) > 1 or parts[0].size > len(column.coded.codes))
+    if len(column.shape) == 2 and column.shape[1] > 1 and len(roles) == 1 and options.positive is None:
+        return _tag_scores(rows, options, _matrix(parts), frame, bins)
+    if per_class and (len(parts) > 1 or parts[0].ndim == 2):
+        scores = _matrix(parts)
+        check_shapes("actual", column.shape, "score", scores.shape[:1])
+    else:
+        per_class = False
+        for role, part in zip(roles, parts):
+            check_shapes("actual", column.shape, role, part.shape)
+        scores = _matrix([part.ravel() for part in parts])
+    scores, lost = _prepared(scores, bins)
+    coded = column.coded if lost is None else column.coded.replacing(lost, NO_SCORE)
+    cells, by = cells_of(rows, column.shape, {"actual": coded}, scores=scores)
+    kind: Kind = "class_scores" if per_class else "sweep" if len(roles) == 1 else "score_comparison"
+    table = settle(kind, _owned(cells), rows, options, by, column.order)
+    names = _score_labels(table, frame, scores.shape[1]) if per_class else ()
+    if len(names) == 2 and table.schema.positive in names:  # as predict_proba gives for two classes
+        assert table.cells.scores is not None
+        own = table.cells.scores[:, [names.index(table.schema.positive)]]
+        table, names = Table("sweep", replace(table.cells, scores=own), table.schema), ()
+    table = replace(table, schema=replace(table.schema, score_labels=names, bins=bins))
+    return replace(table, cells=table.cells.collapsed()) if bins else table
+
+
+def _owned(cells: Cells) -> Cells:
+    """The cells with arrays of their own: these may be the caller's, which the table must outlive."""
+    columns = {
+        role: replace(column, codes=column.codes.astype(np.min_scalar_type(len(column.values))))
+        for role, column in cells.columns.items()
+    }
+    rows = cells.mass.rows if cells.mass.single else cells.mass.rows.copy()
+    sums = {name: array.copy() for name, array in cells.mass.sums.items()}
+    return replace(cells, columns=columns, mass=Weights.of_sums(rows, sums, cells.mass.single))
+
+
+def _holds_sets(actual: Any) -> bool:
+    first = next(iter(actual), None) if hasattr(actual, "__len__") and not getattr(actual, "ndim", 1) > 1 else None
+    if isinstance(first, list | tuple):
+        return len(first) != 1 or any(len(tags) != 1 for tags in actual)
+    return isinstance(first, set | frozenset)
+
+
+def _score_array(values: Any, role: str) -> Array:
+    numbers = number_array(values, role)
+    return numbers if numbers.dtype in (np.float32, np.float64) else numbers.astype(float)
+
+
+def _matrix(parts: Sequence[Array]) -> Array:
+    """A copy of the scores, with a row for each case."""
+    for part in parts:
+        check_shapes("one column of scores", parts[0].shape, "another", part.shape)
+    return np.column_stack(parts)
+
+
+def _prepared(scores: Array, bins: Bins | None) -> tuple[Array, Array | None]:
+    """The scores in their bins, and which rows lack one."""
+    lost = None
+    if scores.size and np.isnan(scores.min()):
+        lost = np.asarray(np.isnan(scores).any(1))
+        scores[lost] = 0
+    return binned(scores, bins) if bins else scores, lost
+
+
+def _score_labels(table: Table, frame: Any, width: int) -> tuple[Label, ...]:
+    """The class or tag of each column of scores: by its name, else in the order of the labels."""
+    schema, cells = table.schema, table.cells
+    values = cells.tags.names if cells.tags else cells.columns["actual"].values
+    seen = [value for value in values if not isinstance(value, Missing)]
+    known = schema.order or tuple(sorted(seen, key=_as_read) if schema.textual else in_order(seen))
+    by_name = {name_of(label).casefold(): label for label in known} | {name_of(label): label for label in known}
+    names = [str(name) for name in frame or ()]
+    for spelled in (names, without_affixes(names)):
+        found = [by_name.get(name, by_name.get(name.casefold(), name)) for name in spelled]
+        if names and set(known) <= set(found):
+            numeric = not schema.textual and not isinstance(known[0], str) if known else False
+            return declared_labels([spelling.typed(label) if numeric else label for label in found], "score's columns")
+        if schema.order is None and any(name in by_name for name in spelled):
+            raise ConfmatError(f"score has no column for {listing(set(known) - set(found))}.")
+    if len(known) == width:
+        if schema.order is None and (natural := _in_natural_order(known, schema.textual)) != list(known):
+            raise ConfmatError(
+                f"The columns of scores could be in the order of text ({listing(known, 4)}) or of numbers "
+                f"({listing(natural, 4)}).",
+                f"Give {option('labels')} in the order of the columns.",
+            )
+        return known
+    places = [str(place) if schema.textual else place for place in range(width)]
+    if schema.order is None and set(known) <= set(places):
+        return tuple(places)
+    raise ConfmatError(
+        f"score has {width} columns, but the classes number {len(known)}: {listing(known)}.",
+        f"Give {option('labels')} in the order of the columns.",
+    )
+
+
+def _in_natural_order(labels: Sequence[Label], textual: bool) -> list[Label]:
+    """With `class_2` before `class_10`. Numbers, and a file's text that spells them, are in that order already."""
+
+    def key(text: str) -> list[Any]:
+        parts = re.split(r"((?<!\w)-[0-9]+|[0-9]+)", text[:200])
+        return [int(part) if place % 2 else part for place, part in enumerate(parts)]
+
+    are_text = all(isinstance(label, str) for label in labels) and not (textual and spelling.are_numbers(labels))
+    return sorted(labels, key=key) if are_text and re.search("[0-9]", "".join(labels)) else list(labels)
+
+
+def _as_read(text: Label) -> tuple[bool, Any]:
+    return spelling.is_word(text), spelling.typed(text)
+
+
+def _tag_scores(
+    rows: Rows, options: Options, scores: Array, frame: Any, bins: Bins | None, separator: str | None = None
+) -> Table:
+    if options.positive is not None:
+        raise ConfmatError(f"{option('positive')} does not apply to tags: each tag is positive in its own table.")
+    scores, lost = _prepared(scores, bins)
+    table = tag_table("multilabel_scores", rows, options, ("actual",), separator, scores=scores, lost=lost)
+    if frame and table.schema.order and not {*map(str, frame)} & {*map(str, table.schema.order)}:
+        short = dict(zip(table.schema.order, without_affixes(table.schema.order)))
+        assert table.cells.tags
+        cells = replace(table.cells, tags=table.cells.tags.renamed([short[tag] for tag in table.cells.tags.names]))
+        table = Table(table.kind, cells, replace(table.schema, order=tuple(short.values())))
+    names = _score_labels(table, frame, scores.shape[1])
+    return Table(table.kind, _owned(table.cells), replace(table.schema, score_labels=names, bins=bins))

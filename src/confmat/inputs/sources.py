@@ -1,0 +1,154 @@
+"""From a caller's arguments to rows: arrays as they are, or columns of a frame, an engine or a file."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any, TypedDict
+
+from confmat.errors import ConfmatError, nearest
+from confmat.inputs import naming
+from confmat.inputs.columns import check_indexes, label_column, library_of
+from confmat.inputs.long_form import find_frequency
+from confmat.inputs.rows import Frame, Rows, cleaned, column_names
+from confmat.inputs.scored import Bins
+from confmat.output import PathLike
+
+_HEAD = 1000  # rows
+
+
+class FileOptions(TypedDict, total=False):
+    """The keywords that apply when `data=` is a file."""
+
+    sheet: str | None
+    encoding: str | None
+    header: bool | None
+    quotes: bool | None
+    where: Mapping[str, Any] | None
+    truth: PathLike | None
+    id: str | int | None
+
+
+def fetch(
+    required: Mapping[str, Any],
+    optional: Mapping[str, Any],
+    data: Any,
+    file_options: Mapping[str, Any] = {},
+    bins: Bins | None = None,
+    tags: bool = False,
+    trial: Callable[[Rows], object] | None = None,
+) -> Rows:
+    """The columns for each role. With `data`, a required one that is None is found by its usual names.
+
+    `trial` is given the first rows of a large file, so that a wrong column is refused before all is read.
+    A column of counts is looked for, unless there is a weight or a frequency, which may be False.
+    """
+    wanted = {**required, **{role: value for role, value in optional.items() if value is not None}}
+    long_form = not wanted.keys() & {"frequency", "weight"}
+    if wanted.get("frequency") is False:
+        del wanted["frequency"]
+    for name, value in file_options.items():
+        if name not in FileOptions.__annotations__ and (name != "candidate_data" or len(required) < 3):
+            raise TypeError(
+                f"There is no keyword {name!r}. {nearest(name, [*wanted, *optional, *FileOptions.__annotations__])}"
+            )
+        if value is not None and not _is_file(data):
+            raise ConfmatError(f"{name}= applies only when data= is a file.")
+    if data is None:
+        if absent := [role for role, value in required.items() if value is None]:
+            raise ConfmatError(f"{absent[0]} is None. Pass its values, or a frame or file as data=.")
+        check_indexes(wanted)
+        return Rows(wanted)
+    wanted = {
+        role: naming.Usual(role.removesuffix("_score")) if value is None else value for role, value in wanted.items()
+    }
+    if _is_file(data):
+        from confmat.inputs.files.dataset import Dataset
+
+        _check_all_named(wanted, "a file")
+        dataset = data if isinstance(data, Dataset) else Dataset(data, **file_options)
+        notes: tuple[str, ...] = ()
+        if long_form and not dataset.is_joined:
+            dataset.open(wanted, tags)
+            (side,) = dataset.sides
+            used = [slot.name for slot in side.slots]
+            wanted, notes = _with_frequency(wanted, side.parts[0].all_names, used, dataset.first_values)
+        rows = dataset.rows(wanted, bins, tags, trial)
+        return replace(rows, notes=(*rows.notes, *notes))
+    eager = isinstance(data, Mapping) or (library_of(data) and not hasattr(type(data), "collect"))
+    if eager and (available := column_names(data)) is not None:
+        return _from_frame(data, wanted, available, long_form)
+    return _from_engine(data, wanted, bins, long_form)
+
+
+def _with_frequency(
+    wanted: dict[str, Any], available: Sequence[Any], used: Sequence[Any], head: Callable[[Any], list[Any]]
+) -> tuple[dict[str, Any], tuple[str, ...]]:
+    name, notes = find_frequency(available, used, head)
+    return wanted if name is None else {**wanted, "frequency": name}, notes
+
+
+def _in_use(names: Mapping[str, Any]) -> list[Any]:
+    return [name for each in names.values() for name in (each if isinstance(each, list) else [each])]
+
+
+def _first_values(column: Any) -> list[Any]:
+    first = getattr(column, "iloc", column)[:_HEAD]
+    try:
+        return cleaned(label_column(first, "by").coded, "by", textual=False).tolist()
+    except ConfmatError:  # cells such as lists, which tell the rows apart as ids do
+        return list(range(len(first)))
+
+
+def _from_engine(data: Any, wanted: dict[str, Any], bins: Bins | None, long_form: bool) -> Rows:
+    from confmat.inputs import engines
+
+    if (frame := engines.lazy_frame(data)) is None:
+        raise ConfmatError(
+            f"data is of type {type(data).__name__}. It must be a path, a dict of columns, or a frame of pandas, "
+            "Polars, Arrow, DuckDB, Dask or Spark."
+        )
+    _check_all_named(wanted, "an engine's frame")
+    available = frame.collect_schema().names()
+    names = naming.find_all(wanted, available, "data")
+    notes = naming.taken(wanted, names)
+    if long_form:
+        first_rows = cache(lambda: frame.head(_HEAD).collect())
+        names, more = _with_frequency(
+            names, available, _in_use(names), lambda name: _first_values(first_rows().get_column(name).to_native())
+        )
+        notes += more
+    return replace(engines.grouped_rows(frame, names, bins), notes=notes)
+
+
+def _is_file(data: Any) -> bool:
+    first = data[0] if isinstance(data, list | tuple) and data else data
+    return isinstance(first, str | os.PathLike) or type(data).__module__.startswith("confmat.")
+
+
+def _is_name(value: Any, numbered: bool = False) -> bool:
+    if isinstance(value, list | tuple):
+        return bool(value) and all(isinstance(name, (str, int) if numbered else str) for name in value)
+    return isinstance(value, str | int | naming.Usual)
+
+
+def _check_all_named(wanted: Mapping[str, Any], source: str) -> None:
+    for role, value in wanted.items():
+        if not _is_name(value, numbered=True):
+            raise ConfmatError(f"With {source} as data=, {role} must name a column, not hold values.")
+
+
+def _from_frame(data: Any, wanted: Mapping[str, Any], available: Sequence[Any], long_form: bool) -> Rows:
+    named = {role: value for role, value in wanted.items() if _is_name(value)}
+    names = naming.find_all(named, available, "data")
+    notes = naming.taken(named, names)
+    if long_form and len(named) == len(wanted):
+        names, more = _with_frequency(names, available, _in_use(names), lambda name: _first_values(data[name]))
+        notes += more
+    columns = {
+        role: Frame({each: data[each] for each in name}) if isinstance(name, list) else data[name]
+        for role, name in names.items()
+    }
+    columns = {**wanted, **columns}
+    check_indexes(columns)
+    return Rows(columns, names, notes=notes)

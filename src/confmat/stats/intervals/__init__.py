@@ -1,0 +1,1 @@
+"""Intervals for one model's metrics. `docs/intervals.md` gives the methods and their coverage."""
