@@ -4,10 +4,9 @@ import math
 
 import numpy as np
 
-from confmat.arrays import Array
 from confmat.formulas.rates import fnr, fpr, npv, precision, prevalence, recall, specificity
 from confmat.formulas.registry import metric
-from confmat.formulas.tally import Ratio, Tally
+from confmat.formulas.tally import Floats, Ratio, Tally
 
 ONE_SIDED = "the class or the rest never occurs"
 EMPTY_LINE = "a row or a column of the 2 × 2 table is empty"
@@ -51,37 +50,37 @@ def diagnostic_odds_ratio(t: Tally) -> Ratio:
 @metric(
     "recall + specificity - 1", range=(-1, 1), aliases=("informedness", "youden"), undefined=ONE_SIDED, pycm="Y, BM, GI"
 )
-def youden_j(t: Tally) -> Array:
+def youden_j(t: Tally) -> Floats:
     """How much more often positives are flagged than negatives. Guessing gives 0."""
     return recall(t).value - fpr(t).value
 
 
 @metric("precision + npv - 1", range=(-1, 1), undefined="the class or the rest is never predicted", pycm="MK")
-def markedness(t: Tally) -> Array:
+def markedness(t: Tally) -> Floats:
     """How much more often flagged rows are positive than cleared rows."""
     return precision(t).value + npv(t).value - 1
 
 
 @metric("precision / prevalence", range=RATIO, undefined="the class never occurs or is never predicted", pycm="LS")
-def lift(t: Tally) -> Array:
+def lift(t: Tally) -> Floats:
     """How many times richer in positives the flagged rows are than all rows."""
     return precision(t).value / prevalence(t).value
 
 
 @metric("log2(lift)", range=ANY, undefined="the class never occurs or is never predicted", pycm="IS")
-def information_score(t: Tally) -> Array:
+def information_score(t: Tally) -> Floats:
     """The bits that a positive prediction gives about the class."""
     return np.log2(lift(t))
 
 
 @metric("(odds ratio - 1) / (odds ratio + 1)", range=(-1, 1), undefined=EMPTY_LINE, pycm="Q")
-def yules_q(t: Tally) -> Array:
+def yules_q(t: Tally) -> Floats:
     """The diagnostic odds ratio, on a scale from -1 to 1."""
     return 1 - 2 / (diagnostic_odds_ratio(t).value + 1)
 
 
 @metric("√3 / π × log10(odds ratio)", range=ANY, undefined=EMPTY_LINE, pycm="DP")
-def discriminant_power(t: Tally) -> Array:
+def discriminant_power(t: Tally) -> Floats:
     """The diagnostic odds ratio, on a logarithmic scale."""
     return math.sqrt(3) / math.pi * np.log10(diagnostic_odds_ratio(t).value)
 
@@ -89,15 +88,16 @@ def discriminant_power(t: Tally) -> Array:
 @metric(
     "Φ⁻¹(recall) - Φ⁻¹(fpr)", range=ANY, aliases=("sensitivity_index",), undefined=EMPTY_LINE, pycm="sensitivity_index"
 )
-def d_prime(t: Tally) -> Array:
+def d_prime(t: Tally) -> Floats:
     """The distance between two normal distributions, in standard deviations, that would give these rates."""
     from scipy.special import ndtri
 
-    return ndtri(recall(t).value) - ndtri(fpr(t).value)
+    distance: Floats = ndtri(recall(t).value) - ndtri(fpr(t).value)
+    return distance
 
 
 @metric("√(recall × specificity)", aliases=("geometric_mean",), undefined=ONE_SIDED, pycm="GM")
-def g_mean(t: Tally) -> Array:
+def g_mean(t: Tally) -> Floats:
     """The geometric mean of the rates of success among positives and among negatives."""
     return np.sqrt(recall(t).value * specificity(t).value)
 
@@ -107,14 +107,15 @@ def g_mean(t: Tally) -> Array:
     undefined=ONE_SIDED,
     pycm="AGM",
 )
-def adjusted_g_mean(t: Tally) -> Array:
+def adjusted_g_mean(t: Tally) -> Floats:
     """The geometric mean, drawn toward specificity the more negatives there are."""
     share = t.negatives / t.n
-    return (g_mean(t) + specificity(t).value * share) / (1 + share) * (t.tp > 0)
+    mean = (g_mean(t) + specificity(t).value * share) / (1 + share)
+    return np.where((t.tp > 0) | np.isnan(mean), mean, 0.0)
 
 
 @metric("(1 + alpha (recall - specificity)) × recall × specificity", undefined=ONE_SIDED, pycm="IBA")
-def index_of_balanced_accuracy(t: Tally, alpha: float = 1.0) -> Array:
+def index_of_balanced_accuracy(t: Tally, alpha: float = 1.0) -> Floats:
     """The squared geometric mean, raised where recall leads specificity."""
     return (1 + alpha * (recall(t).value - specificity(t).value)) * g_mean(t) ** 2
 
@@ -125,25 +126,25 @@ def index_of_balanced_accuracy(t: Tally, alpha: float = 1.0) -> Array:
     undefined=f"{ONE_SIDED}, or no row is right",
     pycm="OP",
 )
-def balance_penalized_accuracy(t: Tally) -> Array:
+def balance_penalized_accuracy(t: Tally) -> Floats:
     """Accuracy, less a penalty for the gap between recall and specificity."""
     found, cleared = recall(t).value, specificity(t).value
     return (t.tp + t.tn) / t.n - np.abs(cleared - found) / (cleared + found)
 
 
 @metric("√(fpr² + fnr²)", range=(0, math.sqrt(2)), better="lower", undefined=ONE_SIDED, pycm="dInd")
-def roc_corner_distance(t: Tally) -> Array:
+def roc_corner_distance(t: Tally) -> Floats:
     """The distance from the perfect corner of the ROC plot."""
     return np.hypot(fpr(t).value, fnr(t).value)
 
 
 @metric("1 - roc_corner_distance / √2", undefined=ONE_SIDED, pycm="sInd")
-def roc_corner_similarity(t: Tally) -> Array:
+def roc_corner_similarity(t: Tally) -> Floats:
     """Nearness to the perfect corner of the ROC plot."""
     return 1 - roc_corner_distance(t) / math.sqrt(2)
 
 
 @metric("(TP - harm × FP) / n", range=(-math.inf, 1), pycm="NB")
-def net_benefit(t: Tally, harm: float = 1.0) -> Array:
+def net_benefit(t: Tally, harm: float = 1.0) -> Floats:
     """True positives for each row, less false positives that each do `harm` times as much harm."""
     return (t.tp - harm * t.fp) / t.n

@@ -4,21 +4,22 @@ import math
 
 import numpy as np
 
-from confmat.arrays import Array, sum_by
+from confmat.arrays import sum_by
 from confmat.formulas.overlap import NEITHER
 from confmat.formulas.registry import metric
-from confmat.formulas.tally import Tally
+from confmat.formulas.tally import Floats, Tally
 
 BITS = (0, math.inf)
 
 
-def _surprise(shares: Array, believed: Array | None = None) -> Array:
+def _surprise(shares: Floats, believed: Floats | None = None) -> Floats:
     """-share × log2(believed), which is 0 for a share of 0."""
     return np.where(shares == 0, 0, -shares * np.log2(shares if believed is None else believed))
 
 
-def _entropy(t: Tally, counts: Array) -> Array:
-    return _surprise(counts / t.size[..., None]).sum(-1) * (t.size / t.size)
+def _entropy(t: Tally, counts: Floats) -> Floats:
+    bits: Floats = _surprise(counts / t.size[..., None]).sum(-1)
+    return bits * (t.size / t.size)
 
 
 @metric(
@@ -29,7 +30,7 @@ def _entropy(t: Tally, counts: Array) -> Array:
     additive=False,
     pycm="Reference Entropy",
 )
-def actual_entropy(t: Tally) -> Array:
+def actual_entropy(t: Tally) -> Floats:
     """The uncertainty about the actual class before any prediction."""
     return _entropy(t, t.positives)
 
@@ -42,7 +43,7 @@ def actual_entropy(t: Tally) -> Array:
     additive=False,
     pycm="Response Entropy",
 )
-def predicted_entropy(t: Tally) -> Array:
+def predicted_entropy(t: Tally) -> Floats:
     """The variety of the predictions."""
     return _entropy(t, t.column_totals())
 
@@ -50,7 +51,7 @@ def predicted_entropy(t: Tally) -> Array:
 @metric(
     "-Σ p log2 p over the cells' shares", scope="table", range=BITS, better=None, additive=False, pycm="Joint Entropy"
 )
-def joint_entropy(t: Tally) -> Array:
+def joint_entropy(t: Tally) -> Floats:
     """The uncertainty about a row's cell."""
     return _entropy(t, t.cells.values)
 
@@ -63,7 +64,7 @@ def joint_entropy(t: Tally) -> Array:
     additive=False,
     pycm="Conditional Entropy",
 )
-def conditional_entropy(t: Tally) -> Array:
+def conditional_entropy(t: Tally) -> Floats:
     """The uncertainty about the prediction once the actual class is known."""
     return np.maximum(joint_entropy(t) - actual_entropy(t), 0)
 
@@ -76,7 +77,7 @@ def conditional_entropy(t: Tally) -> Array:
     pycm="Mutual Information",
     sklearn="mutual_info_score, in nats",
 )
-def mutual_information(t: Tally) -> Array:
+def mutual_information(t: Tally) -> Floats:
     """The bits that a prediction gives about the actual class."""
     return np.maximum(predicted_entropy(t) - conditional_entropy(t), 0)
 
@@ -90,13 +91,13 @@ def mutual_information(t: Tally) -> Array:
     pycm="RCI",
     sklearn="homogeneity_score",
 )
-def uncertainty_coefficient(t: Tally) -> Array:
+def uncertainty_coefficient(t: Tally) -> Floats:
     """The share of the uncertainty about the actual class that a prediction removes."""
     return np.minimum(mutual_information(t), actual_entropy(t)) / actual_entropy(t)
 
 
 @metric("-Σ actual share × log2(predicted share)", scope="table", range=BITS, better=None, pycm="Cross Entropy")
-def class_mix_cross_entropy(t: Tally) -> Array:
+def class_mix_cross_entropy(t: Tally) -> Floats:
     """The cross entropy of the predicted mix of classes against the actual mix. For scores, see log_loss."""
     return t.total(_surprise(t.positives / t.n, t.predicted_positives / t.n)) * (t.size / t.size)
 
@@ -110,12 +111,12 @@ def class_mix_cross_entropy(t: Tally) -> Array:
     aliases=("kl_divergence",),
     pycm="KL Divergence",
 )
-def class_mix_divergence(t: Tally) -> Array:
+def class_mix_divergence(t: Tally) -> Floats:
     """The Kullback-Leibler divergence of the predicted mix of classes from the actual mix."""
     return np.maximum(class_mix_cross_entropy(t) - actual_entropy(t), 0)
 
 
-def _spread_of_errors(t: Tally, involved: Array) -> Array:
+def _spread_of_errors(t: Tally, involved: Floats) -> Floats:
     rows, columns, values = t.cells
     wrong = rows != columns
     answered = wrong & (columns < t.classes)
@@ -123,7 +124,8 @@ def _spread_of_errors(t: Tally, involved: Array) -> Array:
         sum_by(side[kept], _surprise(values[..., kept] / involved[..., side[kept]]), t.classes)
         for side, kept in ((rows, wrong), (columns, answered))
     )
-    return spread / np.log2(max(2 * (t.classes - 1), 1)) * (involved / involved)
+    scaled: Floats = spread / np.log2(max(2 * (t.classes - 1), 1))
+    return scaled * (involved / involved)
 
 
 @metric(
@@ -134,7 +136,7 @@ def _spread_of_errors(t: Tally, involved: Array) -> Array:
     undefined=NEITHER,
     pycm="CEN",
 )
-def confusion_entropy(t: Tally) -> Array:
+def confusion_entropy(t: Tally) -> Floats:
     """How widely the errors that touch a class are spread over the others."""
     return _spread_of_errors(t, t.positives + t.predicted_positives)
 
@@ -147,7 +149,7 @@ def confusion_entropy(t: Tally) -> Array:
     undefined=NEITHER,
     pycm="MCEN",
 )
-def modified_confusion_entropy(t: Tally) -> Array:
+def modified_confusion_entropy(t: Tally) -> Floats:
     """Delgado and Núñez-González's form of confusion entropy."""
     return _spread_of_errors(t, t.positives + t.fp)
 
@@ -160,7 +162,7 @@ def modified_confusion_entropy(t: Tally) -> Array:
     additive=False,
     pycm="Overall CEN",
 )
-def overall_confusion_entropy(t: Tally) -> Array:
+def overall_confusion_entropy(t: Tally) -> Floats:
     """The classes' confusion entropies, weighted by the rows that each touches."""
     involved = t.positives + t.predicted_positives
     return t.total(np.where(involved > 0, confusion_entropy(t) * involved, 0)) / (2 * t.size)
@@ -174,8 +176,10 @@ def overall_confusion_entropy(t: Tally) -> Array:
     additive=False,
     pycm="Overall MCEN",
 )
-def overall_modified_confusion_entropy(t: Tally) -> Array:
+def overall_modified_confusion_entropy(t: Tally) -> Floats:
     """The classes' modified confusion entropies, weighted by the rows that each touches."""
     involved = t.positives + t.fp
     weighted = t.total(np.where(involved > 0, modified_confusion_entropy(t) * involved, 0))
-    return weighted / (2 * t.size - (t.classes > 2) * t.total(t.tp))
+    if t.classes > 2:
+        return weighted / (2 * t.size - t.total(t.tp))
+    return weighted / (2 * t.size)

@@ -9,7 +9,7 @@ import numpy as np
 
 from confmat.arrays import BLOCK, Array, blocks, in_halves, in_parallel, run_starts
 from confmat.errors import ConfmatError
-from confmat.formulas.tally import Tally
+from confmat.formulas.tally import Floats, Tally
 
 PROBABILITY_SLACK = 1e-4  # rounding in a model's output
 EPSILON = float(np.finfo(float).eps)
@@ -121,7 +121,9 @@ class Forecasts(NamedTuple):
     def own(self) -> Array:
         """Each row's score for its actual class."""
         if self.scores.ndim == 1:
-            return (2.0 * self.actual - 1) * self.scores + (1 - self.actual)
+            # The score for class 1, and 1 - score for class 0. On shuffled rows np.where is several times slower.
+            own: Floats = (2.0 * self.actual - 1) * self.scores + (1 - self.actual)
+            return own
         return self.scores.ravel().take(np.arange(len(self.actual)) * self.classes + self.actual)
 
 

@@ -1,5 +1,7 @@
 """Rates: the shares of a row, a column or the whole that one class's counts make up."""
 
+import numpy as np
+
 from confmat.formulas.registry import metric
 from confmat.formulas.tally import Proportion, Tally
 
@@ -116,7 +118,7 @@ def detection_prevalence(t: Tally) -> Proportion:
 )
 def subset_accuracy(t: Tally) -> Proportion:
     """The share of rows whose set of tags is exactly right."""
-    return Proportion(1.0 * (t.fn + t.uncleared == 0), 1.0 * (t.n >= 0))
+    return Proportion((t.fn + t.uncleared == 0).astype(np.float64), (t.n >= 0).astype(np.float64))
 
 
 @metric(

@@ -52,7 +52,10 @@ class Metric:
     @property
     def worst(self) -> float:
         """What an undefined value counts as in an average."""
-        return self.range[self.better == "lower"] if self.bounded and self.better else math.nan
+        if not self.bounded or self.better is None:
+            return math.nan
+        lowest, highest = self.range
+        return highest if self.better == "lower" else lowest
 
 
 _metrics: dict[str, Metric] = {}

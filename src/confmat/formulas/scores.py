@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import numpy.typing as npt
 
 from confmat.arrays import Array, sum_by
 from confmat.errors import ConfmatError, shown
@@ -10,6 +11,7 @@ from confmat.formulas.diagnostic import ONE_SIDED, youden_j
 from confmat.formulas.ranking import EPSILON, Forecasts, Ranked, Ranking, Run, check_probabilities
 from confmat.formulas.rates import NEVER_OCCURS, fpr, recall
 from confmat.formulas.registry import metric
+from confmat.formulas.tally import Floats
 
 
 def _twice_beaten(run: Run, other: Run) -> Array:
@@ -77,9 +79,8 @@ def average_precision(r: Ranking) -> Ranked:
         # A new row changes the precision of every positive at or below its score.
         gain = (positives.each * (1 - precision) / flagged).cumsum()
         loss = np.append(0, (positives.each * precision / flagged).cumsum())
-        return (precision + gain - mean) / positives.total, -loss[
-            positives.locate(negatives.scores)[1]
-        ] / positives.total
+        reached = positives.locate(negatives.scores)[1]
+        return (precision + gain - mean) / positives.total, -loss[reached] / positives.total
 
     return Ranked(mean, influence, lambda: (1 - precision) / flagged / positives.total)
 
@@ -136,16 +137,19 @@ def _checked(f: Forecasts) -> Forecasts:
     return f
 
 
-def surprise(f: Forecasts, epsilon: float = EPSILON) -> Array:
-    return -np.log(f.own.astype(float, copy=False).clip(epsilon, 1 - epsilon))
+def surprise(f: Forecasts, epsilon: float = EPSILON) -> Floats:
+    own: Floats = f.own.astype(float, copy=False).clip(epsilon, 1 - epsilon)
+    return -np.log(own)
 
 
-def squared_error(f: Forecasts) -> Array:
+def squared_error(f: Forecasts) -> Floats:
     if f.scores.ndim == 1:
-        return 2 * (1 - f.own.clip(0, 1)) ** 2
+        own: Floats = f.own.clip(0, 1)
+        return 2 * (1 - own) ** 2
     errors = f.scores.astype(float, order="C").clip(0, 1)
     errors.ravel()[np.arange(len(f.actual)) * f.classes + f.actual] -= 1
-    return np.einsum("ij,ij->i", errors, errors)
+    sums: Floats = np.einsum("ij,ij->i", errors, errors)
+    return sums
 
 
 @metric(
@@ -157,7 +161,7 @@ def squared_error(f: Forecasts) -> Array:
     pycm="log_loss",
     sklearn="log_loss",
 )
-def log_loss(f: Forecasts) -> Array:
+def log_loss(f: Forecasts) -> Floats:
     """The mean surprise at the actual class. Confident errors cost most."""
     return surprise(_checked(f))
 
@@ -171,13 +175,15 @@ def log_loss(f: Forecasts) -> Array:
     pycm="brier_score",
     sklearn="brier_score_loss",
 )
-def brier(f: Forecasts) -> Array:
+def brier(f: Forecasts) -> Floats:
     """The mean squared error of the probabilities."""
     return squared_error(_checked(f)) / (2 if f.classes == 2 else 1)
 
 
-def _count(flags: Array) -> Array:
-    return np.einsum("ij->i", flags, dtype=np.int32)  # several times quicker than sum on short rows
+def _count(flags: Array) -> npt.NDArray[np.int32]:
+    # Several times quicker than sum on short rows.
+    counts: npt.NDArray[np.int32] = np.einsum("ij->i", flags, dtype=np.int32)
+    return counts
 
 
 def places_behind(f: Forecasts) -> Array:
@@ -192,7 +198,7 @@ def places_behind(f: Forecasts) -> Array:
     aliases=("top_k",),
     sklearn="top_k_accuracy_score",
 )
-def top_k_accuracy(f: Forecasts, k: int = 1) -> Array:
+def top_k_accuracy(f: Forecasts, k: int = 1) -> Floats:
     """The share of rows whose actual class is among the `k` best. Tied classes share the credit."""
     if not isinstance(k, int) or k < 1:
         raise ConfmatError(f"k must be a whole number from 1 up, but is {k}.")

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from confmat.arrays import Array, sum_by
+from confmat.arrays import sum_by
 from confmat.formulas.agreement import no_information_rate
 from confmat.formulas.registry import metric
-from confmat.formulas.tally import Tally
+from confmat.formulas.tally import Floats, Tally
 
 
 @metric(
@@ -18,7 +18,7 @@ from confmat.formulas.tally import Tally
     pycm="P-Value",
     caret="P-Value [Acc > NIR]",
 )
-def nir_p_value(t: Tally) -> Array:
+def nir_p_value(t: Tally) -> Floats:
     """The one-sided exact p-value for accuracy beating the commonest answer."""
     from scipy.special import betainc
 
@@ -39,7 +39,7 @@ def nir_p_value(t: Tally) -> Array:
     undefined="no class is mistaken for another",
     caret="Mcnemar's Test P-Value",
 )
-def mcnemar_p_value(t: Tally) -> Array:
+def mcnemar_p_value(t: Tally) -> Floats:
     """The McNemar-Bowker p-value for errors running equally in both directions. To test two models, use compare."""
     from scipy.special import chdtrc
 
@@ -49,6 +49,7 @@ def mcnemar_p_value(t: Tally) -> Array:
     pairs, pair = np.unique(np.minimum(rows, columns) * t.classes + np.maximum(rows, columns), return_inverse=True)
     both = sum_by(pair, values, len(pairs))
     excess = np.abs(sum_by(pair, values * np.where(rows < columns, 1, -1), len(pairs)))
-    statistic = np.where(both > 0, np.maximum(excess - (t.classes == 2), 0) ** 2 / both, 0).sum(-1)
+    correction = 1 if t.classes == 2 else 0  # for continuity
+    statistic = np.where(both > 0, np.maximum(excess - correction, 0) ** 2 / both, 0).sum(-1)
     freedom = (both > 0).sum(-1)
     return np.where(freedom > 0, chdtrc(np.maximum(freedom, 1), statistic), np.nan)

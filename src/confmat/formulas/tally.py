@@ -2,12 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+import numpy.typing as npt
 
 from confmat.arrays import Array, sum_by
 from confmat.errors import ConfmatError
+
+# NumPy's stubs type arithmetic on `Array` as Any, but keep track of this one.
+# A sum over a table's only axis is a NumPy scalar, which also goes by this name, since it works as a 0-d array.
+Floats: TypeAlias = npt.NDArray[np.float64]
 
 
 class Proportion(NamedTuple):
@@ -19,12 +24,12 @@ class Proportion(NamedTuple):
     0.25
     """
 
-    part: Array
-    whole: Array
+    part: Floats
+    whole: Floats
     odds: float = 1.0
 
     @property
-    def value(self) -> Array:
+    def value(self) -> Floats:
         if self.odds == 1:
             return self.part / self.whole
         return self.odds * self.part / (self.whole + (self.odds - 1) * self.part)
@@ -38,10 +43,10 @@ class Ratio(NamedTuple):
 
     top: Proportion
     bottom: Proportion
-    of_odds: tuple[Array, Array] | None = None
+    of_odds: tuple[Floats, Floats] | None = None
 
     @property
-    def value(self) -> Array:
+    def value(self) -> Floats:
         if self.of_odds is None:
             return self.top.value / self.bottom.value
         return self.top.part * self.of_odds[1] / (self.bottom.part * self.of_odds[0])
@@ -52,11 +57,12 @@ class Entries(NamedTuple):
 
     actual: Array
     predicted: Array
-    values: Array  # shaped [..., cells]
+    values: Floats  # shaped [..., cells]
 
 
-def _sum_over_classes(values: Array) -> Array:
-    return np.add.reduce(values, -1)
+def _sum_over_classes(values: Floats) -> Floats:
+    sums: Floats = np.add.reduce(values, -1)
+    return sums
 
 
 @dataclass(slots=True)
@@ -74,50 +80,50 @@ class Tally:
     0.975
     """
 
-    tp: Array
-    fp: Array
-    answered_fn: Array
-    tn: Array
-    unanswered_positives: Any = 0.0
-    unanswered_negatives: Any = 0.0
+    tp: Floats
+    fp: Floats
+    answered_fn: Floats
+    tn: Floats
+    unanswered_positives: Floats | float = 0.0  # a plain 0.0 where every row was answered
+    unanswered_negatives: Floats | float = 0.0
     rows_per_unit: float = 1.0  # turns weights into rows, for the few formulas that depend on the sample's size
-    positions: Array | None = None  # of the classes on an ordinal scale
+    positions: Floats | None = None  # of the classes on an ordinal scale
     entries: Callable[[], Entries] | None = None
     # The one way to add across classes. The jackknife swaps it to leave out each cell in turn.
-    total: Callable[[Array], Array] = _sum_over_classes
+    total: Callable[[Floats], Floats] = _sum_over_classes
 
     @property
-    def fn(self) -> Array:
+    def fn(self) -> Floats:
         return _plus(self.answered_fn, self.unanswered_positives)
 
     @property
-    def positives(self) -> Array:
+    def positives(self) -> Floats:
         return self.tp + self.fn
 
     @property
-    def uncleared(self) -> Array:
+    def uncleared(self) -> Floats:
         """The negatives that were not found to be negative."""
         return _plus(self.fp, self.unanswered_negatives)
 
     @property
-    def negatives(self) -> Array:
+    def negatives(self) -> Floats:
         return self.tn + self.uncleared
 
     @property
-    def predicted_positives(self) -> Array:
+    def predicted_positives(self) -> Floats:
         return self.tp + self.fp
 
     @property
-    def predicted_negatives(self) -> Array:
+    def predicted_negatives(self) -> Floats:
         return self.tn + self.answered_fn
 
     @property
-    def n(self) -> Array:
+    def n(self) -> Floats:
         """All rows, once for each class."""
         return self.positives + self.negatives
 
     @property
-    def size(self) -> Array:
+    def size(self) -> Floats:
         """All rows, as one number for the table."""
         return self.total(self.positives)
 
@@ -137,12 +143,13 @@ class Tally:
         return self.entries()
 
     @property
-    def states(self) -> tuple[Any, ...]:
+    def states(self) -> tuple[Floats, Floats, Floats, Floats, Floats | float, Floats | float]:
         return (self.tp, self.fp, self.answered_fn, self.tn, self.unanswered_positives, self.unanswered_negatives)
 
-    def map(self, function: Callable[[Array], Array]) -> "Tally":
+    def map(self, function: Callable[[Floats], Floats]) -> "Tally":
         """A plain tally of `function` applied to each of the six counts."""
-        states: list[Any] = [state if type(state) is float else function(state) for state in self.states]
+        counts: tuple[Any, ...] = self.states
+        states: list[Any] = [state if type(state) is float else function(state) for state in counts]
         tp, fp, fn, tn, positives, negatives = states
         return Tally(tp, fp, fn, tn, positives, negatives, self.rows_per_unit)
 
@@ -178,7 +185,7 @@ class Tally:
             entries,
         )
 
-    def scales_for(self, prevalence: float) -> tuple[Array, Array]:
+    def scales_for(self, prevalence: float) -> tuple[Floats, Floats]:
         """What to multiply the positives and the negatives by, so that this share of the rows is positive."""
         return prevalence * self.n / self.positives, (1 - prevalence) * self.n / self.negatives
 
@@ -195,10 +202,10 @@ class Tally:
             unanswered_negatives=self.unanswered_negatives * down,
         )
 
-    def column_totals(self) -> Array:
+    def column_totals(self) -> Floats:
         """The rows predicted as each class and, last, the unanswered ones."""
         return sum_by(self.cells.predicted, self.cells.values, self.classes + 1)
 
 
-def _plus(counts: Array, unanswered: Any) -> Array:
+def _plus(counts: Floats, unanswered: Floats | float) -> Floats:
     return counts if type(unanswered) is float else counts + unanswered
