@@ -76,3 +76,8 @@ __all__ = [
     "top_k_accuracy_score",
     "zero_one_loss",
 ]
+
+
+def __dir__() -> list[str]:
+    """The public names, without the private modules that they come from."""
+    return [*__all__, *(name for name in globals() if name.startswith("__"))]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, cast, overload
 
 import numpy as np
 
@@ -10,9 +10,21 @@ from confmat.arrays import Array, quietly
 from confmat.errors import ConfmatError, listing, one_of, plural, shown, warn
 from confmat.formulas import overlap, rates
 from confmat.formulas.registry import find_metric
-from confmat.formulas.tally import Tally
+from confmat.formulas.tally import Floats, Proportion, Tally
 from confmat.labels.identity import canonical
 from confmat.metrics._targets import Targets, UndefinedMetricWarning, targets
+from confmat.metrics._types import (
+    ArrayLike,
+    Average,
+    Counts,
+    LabelLike,
+    Labels,
+    Real,
+    SampleWeight,
+    Scorer,
+    WarnFor,
+    ZeroDivision,
+)
 from confmat.metrics._whole import row_tally
 from confmat.stats.values import number
 
@@ -27,7 +39,9 @@ class Selection(NamedTuple):
     weights: Array | None = None
     rows: Array | slice = slice(None)  # the place in the tally of each thing that is averaged
 
-    def score(self, formula: Callable[..., Any], zero_division: Any, loud: bool = True, **parameters: Any) -> Any:
+    def score(
+        self, formula: Callable[..., Any], zero_division: Any, loud: bool = True, **parameters: Any
+    ) -> float | Floats:
         if zero_division != "warn" and not (
             isinstance(zero_division, int | float | np.number)
             and (zero_division in (0, 1) or math.isnan(zero_division))
@@ -41,8 +55,10 @@ class Selection(NamedTuple):
             if zero_division == "warn" and loud:
                 self._warn(formula.__name__, int(undefined.sum()))
             values = np.where(undefined, 0.0 if zero_division == "warn" else zero_division, values)
-            if self.average and zero_division != zero_division:
-                values, weights = values[~undefined], None if weights is None else weights[~undefined]
+            if self.average and zero_division != "warn" and math.isnan(zero_division):  # NaN stays out of an average
+                values = values[~undefined]
+                if weights is not None:
+                    weights = weights[~undefined]
         if self.average is None:
             return values
         if weights is not None and weights.any():
@@ -103,31 +119,17 @@ def _positive_class(found: Targets, positive: Any) -> Selection:
     return Selection(found.tally().map(lambda counts: counts[place : place + 1]), "binary")
 
 
-class Scorer(Protocol):
-    def __call__(
-        self,
-        y_true: Any,
-        y_pred: Any,
-        *,
-        labels: Any = None,
-        pos_label: Any = 1,
-        average: str | None = "binary",
-        sample_weight: Any = None,
-        zero_division: Any = "warn",
-    ) -> Any: ...
-
-
-def _scorer(formula: Callable[[Tally], Any], example: float) -> Scorer:
+def _scorer(formula: Callable[[Tally], Proportion], example: float) -> Scorer:
     def scorer(
-        y_true: Any,
-        y_pred: Any,
+        y_true: ArrayLike,
+        y_pred: ArrayLike,
         *,
-        labels: Any = None,
-        pos_label: Any = 1,
-        average: str | None = "binary",
-        sample_weight: Any = None,
-        zero_division: Any = "warn",
-    ) -> Any:
+        labels: Labels | None = None,
+        pos_label: LabelLike = 1,
+        average: Average | None = "binary",
+        sample_weight: SampleWeight | None = None,
+        zero_division: ZeroDivision = "warn",
+    ) -> float | Floats:
         return select(targets(y_true, y_pred, sample_weight), labels, pos_label, average).score(formula, zero_division)
 
     scorer.__name__ = scorer.__qualname__ = f"{formula.__name__}_score"  # pickling finds it by this name
@@ -136,7 +138,7 @@ def _scorer(formula: Callable[[Tally], Any], example: float) -> Scorer:
     >>> round({scorer.__name__}([0, 0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 1, 1, 0]), 3)
     {example}
     """
-    return scorer
+    return cast(Scorer, scorer)  # its overloads say which average gives which result
 
 
 precision_score = _scorer(rates.precision, example=0.5)
@@ -147,17 +149,41 @@ f1_score = _scorer(overlap.f1, example=0.571)
 jaccard_score = _scorer(overlap.jaccard, example=0.4)
 
 
+@overload
 def fbeta_score(
-    y_true: Any,
-    y_pred: Any,
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
     *,
-    beta: float,
-    labels: Any = None,
-    pos_label: Any = 1,
-    average: str | None = "binary",
-    sample_weight: Any = None,
-    zero_division: Any = "warn",
-) -> Any:
+    beta: Real,
+    labels: Labels | None = None,
+    pos_label: LabelLike = 1,
+    average: Average = "binary",
+    sample_weight: SampleWeight | None = None,
+    zero_division: ZeroDivision = "warn",
+) -> float: ...
+@overload
+def fbeta_score(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    beta: Real,
+    labels: Labels | None = None,
+    pos_label: LabelLike = 1,
+    average: None,
+    sample_weight: SampleWeight | None = None,
+    zero_division: ZeroDivision = "warn",
+) -> Floats: ...
+def fbeta_score(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    beta: Real,
+    labels: Labels | None = None,
+    pos_label: LabelLike = 1,
+    average: Average | None = "binary",
+    sample_weight: SampleWeight | None = None,
+    zero_division: ZeroDivision = "warn",
+) -> float | Floats:
     """A mean of precision and recall in which recall matters `beta` times as much.
 
     >>> fbeta_score([0, 1, 1], [0, 1, 0], beta=0)
@@ -171,32 +197,58 @@ def fbeta_score(
 def three_scores(
     selection: Selection,
     zero_division: Any,
-    beta: float = 1.0,
+    beta: Real = 1.0,
     warn_for: Collection[str] = ("precision", "recall", "f-score"),
 ) -> tuple[Any, Any, Any]:
     return (
         selection.score(rates.precision, zero_division, "precision" in warn_for),
         selection.score(rates.recall, zero_division, "recall" in warn_for),
-        selection.score(overlap.fbeta, zero_division, "f-score" in warn_for and 0 < beta < math.inf, beta=beta),
+        selection.score(overlap.fbeta, zero_division, "f-score" in warn_for and bool(0 < beta < math.inf), beta=beta),
     )
 
 
-def support_of(found: Targets, tally: Tally) -> Array:
+def support_of(found: Targets, tally: Tally) -> Counts:
     return tally.positives.astype(float if found.weighted else np.int64)
 
 
+@overload
 def precision_recall_fscore_support(
-    y_true: Any,
-    y_pred: Any,
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
     *,
-    beta: float = 1.0,
-    labels: Any = None,
-    pos_label: Any = 1,
-    average: str | None = None,
-    warn_for: Collection[str] = ("precision", "recall", "f-score"),
-    sample_weight: Any = None,
-    zero_division: Any = "warn",
-) -> tuple[Any, Any, Any, Array | None]:
+    beta: Real = 1.0,
+    labels: Labels | None = None,
+    pos_label: LabelLike = 1,
+    average: None = None,
+    warn_for: Collection[WarnFor] = ("precision", "recall", "f-score"),
+    sample_weight: SampleWeight | None = None,
+    zero_division: ZeroDivision = "warn",
+) -> tuple[Floats, Floats, Floats, Counts]: ...
+@overload
+def precision_recall_fscore_support(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    beta: Real = 1.0,
+    labels: Labels | None = None,
+    pos_label: LabelLike = 1,
+    average: Average,
+    warn_for: Collection[WarnFor] = ("precision", "recall", "f-score"),
+    sample_weight: SampleWeight | None = None,
+    zero_division: ZeroDivision = "warn",
+) -> tuple[float, float, float, None]: ...
+def precision_recall_fscore_support(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    beta: Real = 1.0,
+    labels: Labels | None = None,
+    pos_label: LabelLike = 1,
+    average: Average | None = None,
+    warn_for: Collection[WarnFor] = ("precision", "recall", "f-score"),
+    sample_weight: SampleWeight | None = None,
+    zero_division: ZeroDivision = "warn",
+) -> tuple[float, float, float, None] | tuple[Floats, Floats, Floats, Counts]:
     """Precision, recall, F-beta and, where there is no average, each class's rows.
 
     >>> precision_recall_fscore_support([0, 1, 1, 0], [0, 1, 0, 1], average="macro")
@@ -204,6 +256,7 @@ def precision_recall_fscore_support(
     """
     found = targets(y_true, y_pred, sample_weight)
     selection = select(found, labels, pos_label, average)
-    return *three_scores(selection, zero_division, beta, warn_for), None if average else support_of(
-        found, selection.tally
-    )
+    scores = three_scores(selection, zero_division, beta, warn_for)
+    if average is None:
+        return *scores, support_of(found, selection.tally)
+    return *scores, None

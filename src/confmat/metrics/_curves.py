@@ -5,15 +5,17 @@ from collections.abc import Callable, Mapping
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
+import numpy.typing as npt
 
 from confmat.arrays import Array, quietly
 from confmat.errors import ConfmatError, listing, warn
 from confmat.formulas import rates
-from confmat.formulas.tally import Tally
+from confmat.formulas.tally import Floats, Tally
 from confmat.inputs.columns import number_array
 from confmat.inputs.rows import check_shapes
 from confmat.metrics._scores import customary_positive, one_column, ranking_of, rows_of, score_array, true_column
 from confmat.metrics._targets import UndefinedMetricWarning, warn_of_indexes, weights_for
+from confmat.metrics._types import ArrayLike, LabelLike, Real, SampleWeight, Thresholds
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -42,7 +44,7 @@ def _where_bent(t: Tally, thresholds: Array, bends: Array) -> tuple[Tally, Array
 
 
 def _beside_a_find(t: Tally) -> Array:
-    return t.tp[2:] != t.tp[:-2]
+    return np.not_equal(t.tp[2:], t.tp[:-2])
 
 
 def _keywords_by_position(function: Callable[P, R]) -> Callable[P, R]:
@@ -59,8 +61,8 @@ def _keywords_by_position(function: Callable[P, R]) -> Callable[P, R]:
 
 @_keywords_by_position
 def confusion_matrix_at_thresholds(
-    y_true: Any, y_score: Any, *, pos_label: Any = None, sample_weight: Any = None
-) -> tuple[Array, Array, Array, Array, Array]:
+    y_true: ArrayLike, y_score: ArrayLike, *, pos_label: LabelLike = None, sample_weight: SampleWeight | None = None
+) -> tuple[Floats, Floats, Floats, Floats, Thresholds]:
     """TN, FP, FN and TP at each distinct score from the highest down, and those scores.
 
     >>> confusion_matrix_at_thresholds([0, 1, 1], [0.2, 0.6, 0.9])[3].tolist()
@@ -71,8 +73,13 @@ def confusion_matrix_at_thresholds(
 
 
 def roc_curve(
-    y_true: Any, y_score: Any, *, pos_label: Any = None, sample_weight: Any = None, drop_intermediate: bool = True
-) -> tuple[Array, Array, Array]:
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    pos_label: LabelLike = None,
+    sample_weight: SampleWeight | None = None,
+    drop_intermediate: bool = True,
+) -> tuple[Floats, Floats, Floats]:
     """The false and true positive rates, and their thresholds from infinity down.
 
     >>> roc_curve([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])[1].tolist()
@@ -88,13 +95,18 @@ def roc_curve(
             values = formula(t).value
         if np.isnan(values[0]):
             warn(f"y_true has no {kind} rows, so the {formula.__name__} is NaN.", UndefinedMetricWarning)
-        curves.append(np.append(0 * values[0], values))
+        curves.append(np.append(0 * values[0], values))  # it starts at 0, unless it is NaN throughout
     return curves[0], curves[1], np.append(np.inf, thresholds)
 
 
 def precision_recall_curve(
-    y_true: Any, y_score: Any, *, pos_label: Any = None, sample_weight: Any = None, drop_intermediate: bool = False
-) -> tuple[Array, Array, Array]:
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    pos_label: LabelLike = None,
+    sample_weight: SampleWeight | None = None,
+    drop_intermediate: bool = False,
+) -> tuple[Floats, Floats, Thresholds]:
     """Precision and recall from the lowest threshold up, closed by a precision of 1 at a recall of 0.
 
     >>> precision_recall_curve([0, 1, 1], [0.2, 0.6, 0.9])[1].tolist()
@@ -115,8 +127,12 @@ def precision_recall_curve(
 
 
 def det_curve(
-    y_true: Any, y_score: Any, pos_label: Any = None, sample_weight: Any = None, drop_intermediate: bool = False
-) -> tuple[Array, Array, Array]:
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    pos_label: LabelLike = None,
+    sample_weight: SampleWeight | None = None,
+    drop_intermediate: bool = False,
+) -> tuple[Floats, Floats, Floats]:
     """The false positive and false negative rates over the thresholds where they trade off, from the lowest up.
 
     >>> det_curve([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])[0].tolist()
@@ -140,13 +156,13 @@ def det_curve(
 
 
 def metric_at_thresholds(
-    y_true: Any,
-    y_score: Any,
-    metric_func: Callable[..., Any],
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    metric_func: Callable[..., Real | ArrayLike],
     *,
-    sample_weight: Any = None,
-    metric_params: Mapping[str, Any] | None = None,
-) -> tuple[Array, Array]:
+    sample_weight: SampleWeight | None = None,
+    metric_params: Mapping[str, object] | None = None,
+) -> tuple[npt.NDArray[np.number], Thresholds]:
     """`metric_func(y_true, y_score >= threshold)` at each distinct score from the highest down, and those scores.
 
     >>> from confmat.metrics import recall_score
@@ -165,22 +181,21 @@ def metric_at_thresholds(
         # Our scores depend only on the counts, so four weighted rows stand for them all.
         truths, flags = np.array([0, 0, 1, 1]), np.array([0, 1, 0, 1])
         tables = np.column_stack([t.tn, t.fp, t.fn, t.tp])
-        return np.asarray(
-            [
-                metric_func(truths[counts != 0], flags[counts != 0], sample_weight=counts[counts != 0], **parameters)
-                for counts in tables
-            ]
-        ), thresholds
+        values = [
+            metric_func(truths[counts != 0], flags[counts != 0], sample_weight=counts[counts != 0], **parameters)
+            for counts in tables
+        ]
+        return np.asarray(values), thresholds
     scores = score_array(y_score, "y_score", len(actual.codes))
     kept = slice(None) if weights is None else weights != 0
     truths, scores = np.asarray(y_true).ravel()[kept], scores[kept]
-    parameters |= {} if weights is None else {"sample_weight": weights[kept]}
-    return np.asarray(
-        [metric_func(truths, (scores >= cut).astype(np.int32), **parameters) for cut in thresholds]
-    ), thresholds
+    if weights is not None:
+        parameters["sample_weight"] = weights[kept]
+    values = [metric_func(truths, (scores >= cut).astype(np.int32), **parameters) for cut in thresholds]
+    return np.asarray(values), thresholds
 
 
-def auc(x: Any, y: Any) -> float:
+def auc(x: ArrayLike, y: ArrayLike) -> float:
     """The area under a curve whose `x` only rises or only falls, by the trapezoid rule.
 
     >>> auc([0, 0.5, 1], [0, 1, 1])

@@ -1,12 +1,21 @@
 """The drop-in's heatmap, with scikit-learn's arguments and attributes."""
 
-from typing import Any, Self
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+import numpy.typing as npt
 
 from confmat.errors import ConfmatError
 from confmat.metrics._report import warn_of_misplaced
+from confmat.metrics._types import ArrayLike, Classifier, Features, Labels, Normalize, Rotation, SampleWeight
 from confmat.metrics._whole import labelled_matrix
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.colors import Colormap
+    from matplotlib.figure import Figure, SubFigure
+    from matplotlib.image import AxesImage
 
 
 class ConfusionMatrixDisplay:
@@ -17,7 +26,14 @@ class ConfusionMatrixDisplay:
     '7'
     """
 
-    def __init__(self, confusion_matrix: Any, *, display_labels: Any = None) -> None:
+    confusion_matrix: ArrayLike
+    display_labels: Labels | None
+    figure_: "Figure | SubFigure"
+    ax_: "Axes"
+    im_: "AxesImage"
+    text_: npt.NDArray[np.object_] | None  # of matplotlib's Text, one for each cell
+
+    def __init__(self, confusion_matrix: ArrayLike, *, display_labels: Labels | None = None) -> None:
         self.confusion_matrix = confusion_matrix
         self.display_labels = display_labels
 
@@ -25,13 +41,13 @@ class ConfusionMatrixDisplay:
         self,
         *,
         include_values: bool = True,
-        cmap: Any = "viridis",
-        xticks_rotation: Any = "horizontal",
+        cmap: "str | Colormap | None" = "viridis",
+        xticks_rotation: Rotation | None = "horizontal",
         values_format: str | None = None,
-        ax: Any = None,
+        ax: "Axes | None" = None,
         colorbar: bool = True,
-        im_kw: dict[str, Any] | None = None,
-        text_kw: dict[str, Any] | None = None,
+        im_kw: Mapping[str, object] | None = None,
+        text_kw: Mapping[str, object] | None = None,
     ) -> Self:
         """Draw the matrix, on `ax` or on a new figure."""
         from matplotlib import rcParams
@@ -51,18 +67,21 @@ class ConfusionMatrixDisplay:
 
             ax = pyplot.subplots()[1]
         self.ax_, self.figure_ = ax, ax.figure
-        self.im_ = ax.imshow(matrix, **{"interpolation": "nearest", "cmap": cmap, **(im_kw or {})})
+        image_style: dict[str, Any] = {"interpolation": "nearest", "cmap": cmap, **(im_kw or {})}
+        self.im_ = ax.imshow(matrix, **image_style)
         self.text_ = np.empty(matrix.shape, object) if include_values else None
         if self.text_ is not None:
-            style, known = normalize_kwargs(text_kw or {}, Text), np.ma.masked_invalid(matrix)
+            style, known = normalize_kwargs(dict(text_kw or {}), Text), np.ma.masked_invalid(matrix)
             middle = (known.min() + known.max()) / 2
-            inks = (self.im_.cmap(0), self.im_.cmap(1.0))
+            low_color, high_color = self.im_.cmap(0), self.im_.cmap(1.0)
             for (row, column), value in np.ndenumerate(matrix):
-                usual = {
-                    "horizontalalignment": "center",
-                    "verticalalignment": "center",
-                    "color": inks[int(value < middle)] if np.isfinite(value) else rcParams["text.color"],
-                }
+                if not np.isfinite(value):
+                    color = rcParams["text.color"]
+                elif value < middle:
+                    color = high_color
+                else:
+                    color = low_color
+                usual = {"horizontalalignment": "center", "verticalalignment": "center", "color": color}
                 self.text_[row, column] = ax.text(
                     column,
                     row,
@@ -79,28 +98,31 @@ class ConfusionMatrixDisplay:
     @classmethod
     def from_predictions(
         cls,
-        y_true: Any,
-        y_pred: Any,
+        y_true: ArrayLike,
+        y_pred: ArrayLike,
         *,
-        labels: Any = None,
-        sample_weight: Any = None,
-        normalize: str | None = None,
-        display_labels: Any = None,
+        labels: Labels | None = None,
+        sample_weight: SampleWeight | None = None,
+        normalize: Normalize | None = None,
+        display_labels: Labels | None = None,
         include_values: bool = True,
-        xticks_rotation: Any = "horizontal",
+        xticks_rotation: Rotation | None = "horizontal",
         values_format: str | None = None,
-        cmap: Any = "viridis",
-        ax: Any = None,
+        cmap: "str | Colormap | None" = "viridis",
+        ax: "Axes | None" = None,
         colorbar: bool = True,
-        im_kw: dict[str, Any] | None = None,
-        text_kw: dict[str, Any] | None = None,
+        im_kw: Mapping[str, object] | None = None,
+        text_kw: Mapping[str, object] | None = None,
     ) -> Self:
         """Count the predictions and plot them."""
         found, matrix = labelled_matrix(y_true, y_pred, labels, sample_weight, normalize)
         if display_labels is not None:
             warn_of_misplaced("display_labels", list(display_labels), found)
-        names = next((names for names in (display_labels, labels) if names is not None), np.array(found))
-        return cls(matrix, display_labels=names).plot(
+        elif labels is not None:
+            display_labels = labels
+        else:
+            display_labels = np.array(found)
+        return cls(matrix, display_labels=display_labels).plot(
             include_values=include_values,
             cmap=cmap,
             xticks_rotation=xticks_rotation,
@@ -114,22 +136,22 @@ class ConfusionMatrixDisplay:
     @classmethod
     def from_estimator(
         cls,
-        estimator: Any,
-        X: Any,
-        y: Any,
+        estimator: Classifier[Features],
+        X: Features,
+        y: ArrayLike,
         *,
-        labels: Any = None,
-        sample_weight: Any = None,
-        normalize: str | None = None,
-        display_labels: Any = None,
+        labels: Labels | None = None,
+        sample_weight: SampleWeight | None = None,
+        normalize: Normalize | None = None,
+        display_labels: Labels | None = None,
         include_values: bool = True,
-        xticks_rotation: Any = "horizontal",
+        xticks_rotation: Rotation | None = "horizontal",
         values_format: str | None = None,
-        cmap: Any = "viridis",
-        ax: Any = None,
+        cmap: "str | Colormap | None" = "viridis",
+        ax: "Axes | None" = None,
         colorbar: bool = True,
-        im_kw: dict[str, Any] | None = None,
-        text_kw: dict[str, Any] | None = None,
+        im_kw: Mapping[str, object] | None = None,
+        text_kw: Mapping[str, object] | None = None,
     ) -> Self:
         """Plot a fitted classifier's predictions for `X`."""
         options = {name: value for name, value in locals().items() if name not in ("cls", "estimator", "X", "y")}

@@ -1,6 +1,7 @@
 """The drop-in's means over each row's scores."""
 
-from typing import Any
+from collections.abc import Collection
+from typing import Any, Literal
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from confmat.formulas.ranking import Forecasts, in_blocks
 from confmat.inputs.columns import number_array
 from confmat.metrics._scores import class_columns, customary_positive, one_column, rows_of, score_array, true_column
 from confmat.metrics._targets import UndefinedMetricWarning, indicators, is_matrix, warn_of_indexes, weights_for
+from confmat.metrics._types import ArrayLike, LabelLike, Labels, SampleWeight
 
 
 def _probabilities(y_proba: Any, rows: int) -> Array:
@@ -39,32 +41,31 @@ def _forecasts(y_true: Any, y_proba: Any, labels: Any) -> tuple[Forecasts, Array
         scores = scores if scores.ndim == 2 else np.column_stack([1 - scores, scores])
         if scores.shape[1] != len(side.names) or (labels is not None and len(labels) != len(side.names)):
             raise ConfmatError(f"y_true has {len(side.names)} columns, and y_proba and labels must have as many.")
-        return (
-            (Forecasts(tags, scores), None)
-            if np.array_equal(rows, np.arange(len(scores)))
-            else (Forecasts(tags, scores[rows]), rows)
-        )
+        if np.array_equal(rows, np.arange(len(scores))):
+            return Forecasts(tags, scores), None
+        return Forecasts(tags, scores[rows]), rows
     actual, seen = true_column(y_true)
     scores = _probabilities(y_proba, len(actual.codes))
-    return Forecasts(
-        class_columns(actual, seen, labels, scores.shape[1] if scores.ndim == 2 else 2, tolerant=True), scores
-    ), None
+    width = scores.shape[1] if scores.ndim == 2 else 2
+    return Forecasts(class_columns(actual, seen, labels, width, tolerant=True), scores), None
 
 
 def _summed(values: Array, sample_weight: Any, normalize: bool = True) -> float:
     weights = weights_for(sample_weight, len(values))
     total = values.sum() if weights is None else np.einsum("i,i", values, weights, dtype=float)
-    return float(total / (1 if not normalize else len(values) if weights is None else weights.sum()))
+    if not normalize:
+        return float(total)
+    return float(total / (len(values) if weights is None else weights.sum()))
 
 
 def log_loss(
-    y_true: Any,
-    y_proba: Any = None,
+    y_true: ArrayLike,
+    y_proba: ArrayLike | None = None,
     *,
     normalize: bool = True,
-    sample_weight: Any = None,
-    labels: Any = None,
-    y_pred: Any = "deprecated",
+    sample_weight: SampleWeight | None = None,
+    labels: Labels | None = None,
+    y_pred: ArrayLike | Literal["deprecated"] = "deprecated",
 ) -> float:
     """The mean of -ln(the probability given to the true class). Columns follow the sorted labels.
 
@@ -76,21 +77,23 @@ def log_loss(
             raise ConfmatError("y_pred and y_proba are the same argument. Pass only y_proba.")
         warn("scikit-learn is renaming y_pred to y_proba. Use y_proba.", FutureWarning)
         y_proba = y_pred
+    return _summed(_log_losses(y_true, y_proba, labels), sample_weight, normalize)
+
+
+def _log_losses(y_true: Any, y_proba: Any, labels: Any) -> Array:
     forecasts, rows = _forecasts(y_true, y_proba, labels)
     losses = in_blocks(formulas.surprise, forecasts, epsilon=float(np.finfo(forecasts.scores.dtype).eps))
-    return _summed(
-        losses if rows is None else np.bincount(rows, losses, np.shape(y_proba)[0]), sample_weight, normalize
-    )
+    return losses if rows is None else np.bincount(rows, losses, np.shape(y_proba)[0])
 
 
 def brier_score_loss(
-    y_true: Any,
-    y_proba: Any,
+    y_true: ArrayLike,
+    y_proba: ArrayLike,
     *,
-    sample_weight: Any = None,
-    pos_label: Any = None,
-    labels: Any = None,
-    scale_by_half: bool | str = "auto",
+    sample_weight: SampleWeight | None = None,
+    pos_label: LabelLike = None,
+    labels: Labels | None = None,
+    scale_by_half: bool | Literal["auto"] = "auto",
 ) -> float:
     """The mean squared error of the probabilities.
 
@@ -108,20 +111,23 @@ def brier_score_loss(
         if pos_label is None:
             pos_label = customary_positive(seen) if isinstance(seen[0], str) or seen in ([0], [-1]) else seen[-1]
         forecasts = Forecasts(rows_of(actual, pos_label).view(np.uint8), _probabilities(y_proba, len(actual.codes)))
-    halved = (
-        forecasts.classes == 2
-        if one_of("scale_by_half", scale_by_half, ("auto", True, False)) == "auto"
-        else scale_by_half
-    )
+    if one_of("scale_by_half", scale_by_half, ("auto", True, False)) == "auto":
+        scale_by_half = forecasts.classes == 2
     if rows is None:
         errors = in_blocks(formulas.squared_error, forecasts)
     else:  # rows with several 1s, or none
         errors = np.square(number_array(y_proba, "y_proba") - number_array(y_true, "y_true"), dtype=float).sum(1)
-    return _summed(errors, sample_weight) / (2 if halved else 1)
+    return _summed(errors, sample_weight) / (2 if scale_by_half else 1)
 
 
 def top_k_accuracy_score(
-    y_true: Any, y_score: Any, *, k: int = 2, normalize: bool = True, sample_weight: Any = None, labels: Any = None
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    k: int | np.integer = 2,
+    normalize: bool = True,
+    sample_weight: SampleWeight | None = None,
+    labels: Collection[object] | None = None,
 ) -> float:
     """The share of rows whose true class is among the `k` highest scores. In a tie, later columns come first.
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, overload
 
 import numpy as np
 
@@ -10,9 +10,11 @@ from confmat.arrays import Array, quietly
 from confmat.errors import ConfmatError, listing, one_of, shown, warn
 from confmat.formulas import scores as formulas
 from confmat.formulas.ranking import Ranking
+from confmat.formulas.tally import Floats
 from confmat.inputs.columns import to_numpy
 from confmat.metrics._scores import class_columns, one_column, ranking_of, rows_of, score_array, true_column
 from confmat.metrics._targets import UndefinedMetricWarning, indicators, is_matrix, warn_of_indexes, weights_for
+from confmat.metrics._types import AreaAverage, ArrayLike, LabelLike, Labels, MultiClass, SampleWeight
 from confmat.stats.samples.rankings import one_vs_one
 
 _AVERAGES = ("macro", "micro", "weighted", "samples", None)
@@ -41,7 +43,7 @@ def _dense_flags(y_true: Any) -> Array:
     return to_numpy(indicators(y_true, "y_true").flags, "y_true").view(bool)
 
 
-def _over_columns(area: Area, flags: Array, scores: Array, average: str | None, sample_weight: Any) -> Any:
+def _over_columns(area: Area, flags: Array, scores: Array, average: str | None, sample_weight: Any) -> float | Floats:
     if flags.shape != scores.shape:
         raise ConfmatError(f"y_score has shape {scores.shape}, but needs {flags.shape}: a column for each class.")
     weights = weights_for(sample_weight, len(flags))
@@ -49,6 +51,7 @@ def _over_columns(area: Area, flags: Array, scores: Array, average: str | None, 
         return area(
             ranking_of(scores.ravel(), flags.ravel(), None if weights is None else weights.repeat(flags.shape[1]))
         )
+    areas: Floats
     if average == "samples":
         areas, shares = np.array([area(ranking_of(*row, None)) for row in zip(scores, flags)]), weights
     else:
@@ -65,17 +68,41 @@ def _over_columns(area: Area, flags: Array, scores: Array, average: str | None, 
     return float(np.average(np.where(shares == 0, 0, areas), weights=shares)) if shares.any() else 0.0
 
 
+@overload
 def roc_auc_score(
-    y_true: Any,
-    y_score: Any,
+    y_true: ArrayLike,
+    y_score: ArrayLike,
     *,
-    average: str | None = "macro",
-    sample_weight: Any = None,
+    average: AreaAverage = "macro",
+    sample_weight: SampleWeight | None = None,
     max_fpr: float | None = None,
-    multi_class: str = "raise",
-    labels: Any = None,
-) -> Any:
+    multi_class: MultiClass = "raise",
+    labels: Labels | None = None,
+) -> float: ...
+@overload
+def roc_auc_score(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    average: None,
+    sample_weight: SampleWeight | None = None,
+    max_fpr: float | None = None,
+    multi_class: MultiClass = "raise",
+    labels: Labels | None = None,
+) -> float | Floats: ...
+def roc_auc_score(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    average: AreaAverage | None = "macro",
+    sample_weight: SampleWeight | None = None,
+    max_fpr: float | None = None,
+    multi_class: MultiClass = "raise",
+    labels: Labels | None = None,
+) -> float | Floats:
     """The area under the ROC curve. With two classes, the scores are those of the greater label.
+
+    `average=None` gives an area for each class or tag, but still one number for two classes.
 
     >>> roc_auc_score([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
     0.75
@@ -99,7 +126,8 @@ def roc_auc_score(
     if multi_class == "ovr":
         return _over_columns(area, (own == np.arange(scores.shape[1])[:, None]).T, scores, average, sample_weight)
     totals = np.bincount(own, minlength=scores.shape[1]).astype(float)
-    pairs = one_vs_one(totals / totals.sum() if average == "weighted" else (totals > 0) / len(seen), totals)
+    shares = totals / totals.sum() if average == "weighted" else np.where(totals > 0, 1 / len(seen), 0.0)
+    pairs = one_vs_one(shares, totals)
     return float(
         sum(
             share * area(ranking_of(np.ascontiguousarray(scores[:, place]), own == place, scales[own]))
@@ -127,10 +155,35 @@ def _check_multiclass(
         raise NotImplementedError('multi_class="ovo" needs average="macro" or "weighted".')
 
 
+@overload
 def average_precision_score(
-    y_true: Any, y_score: Any, *, average: str | None = "macro", pos_label: Any = 1, sample_weight: Any = None
-) -> Any:
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    average: AreaAverage = "macro",
+    pos_label: LabelLike = 1,
+    sample_weight: SampleWeight | None = None,
+) -> float: ...
+@overload
+def average_precision_score(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    average: None,
+    pos_label: LabelLike = 1,
+    sample_weight: SampleWeight | None = None,
+) -> float | Floats: ...
+def average_precision_score(
+    y_true: ArrayLike,
+    y_score: ArrayLike,
+    *,
+    average: AreaAverage | None = "macro",
+    pos_label: LabelLike = 1,
+    sample_weight: SampleWeight | None = None,
+) -> float | Floats:
     """The mean precision at the thresholds where positives are found.
+
+    `average=None` gives a value for each class or tag, but still one number for two classes.
 
     >>> round(average_precision_score([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]), 3)
     0.833

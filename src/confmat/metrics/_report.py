@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from confmat.errors import ConfmatError, listing, shown, warn
 from confmat.inputs.columns import to_numpy
 from confmat.metrics._by_class import averaged, select, support_of, three_scores
 from confmat.metrics._targets import is_matrix, targets
+from confmat.metrics._types import ArrayLike, Labels, ReportDict, SampleWeight, ZeroDivision
 
 _COLUMNS = ("precision", "recall", "f1-score", "support")
 
@@ -30,29 +31,66 @@ def warn_of_misplaced(argument: str, names: Sequence[Any], labels: Sequence[Any]
             return
 
 
+@overload
 def classification_report(
-    y_true: Any,
-    y_pred: Any,
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
     *,
-    labels: Any = None,
-    target_names: Any = None,
-    sample_weight: Any = None,
+    labels: Labels | None = None,
+    target_names: Labels | None = None,
+    sample_weight: SampleWeight | None = None,
+    digits: int = 2,
+    output_dict: Literal[False] = False,
+    zero_division: ZeroDivision = "warn",
+) -> str: ...
+@overload
+def classification_report(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    labels: Labels | None = None,
+    target_names: Labels | None = None,
+    sample_weight: SampleWeight | None = None,
+    digits: int = 2,
+    output_dict: Literal[True],
+    zero_division: ZeroDivision = "warn",
+) -> ReportDict: ...
+@overload
+def classification_report(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    labels: Labels | None = None,
+    target_names: Labels | None = None,
+    sample_weight: SampleWeight | None = None,
+    digits: int = 2,
+    output_dict: bool,
+    zero_division: ZeroDivision = "warn",
+) -> str | ReportDict: ...
+def classification_report(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    labels: Labels | None = None,
+    target_names: Labels | None = None,
+    sample_weight: SampleWeight | None = None,
     digits: int = 2,
     output_dict: bool = False,
-    zero_division: Any = "warn",
-) -> Any:
+    zero_division: ZeroDivision = "warn",
+) -> str | ReportDict:
     """Precision, recall and F1 for each class and on average, as text or as a dict.
 
     >>> classification_report([0, 1, 1], [0, 1, 0], output_dict=True)["1"]["recall"]
     0.5
     """
     found = targets(y_true, y_pred, sample_weight)
-    listed = found.labels if labels is None else list(labels.tolist() if hasattr(labels, "tolist") else labels)
-    names = (
-        [str(label) for label in (listed if labels is not None else _as_given(listed, y_true, y_pred))]
-        if target_names is None
-        else list(target_names)
-    )
+    listed = found.labels if labels is None else _as_list(labels)
+    if target_names is not None:
+        names = list(target_names)
+    elif labels is not None:
+        names = [str(label) for label in listed]
+    else:
+        names = [str(label) for label in _as_given(listed, y_true, y_pred)]
     if len(names) != len(listed):
         mismatch = f"target_names has {len(names)} names, but there are {len(listed)} labels: {listing(listed)}."
         if labels is None:
@@ -72,17 +110,16 @@ def classification_report(
     }
     if found.are_tags:
         selections["samples avg"] = select(found, labels, None, "samples")
-    averages = [
-        (
-            title,
-            (
-                *three_scores(selection, zero_division, warn_for=("precision", "recall") * (title == "samples avg")),
-                support.sum().item(),
-            ),
-        )
-        for title, selection in selections.items()
-    ]
+    averages = []
+    for title, selection in selections.items():
+        # The other averages are of the classes, which have given their warnings already.
+        warn_for = ("precision", "recall") if title == "samples avg" else ()
+        averages.append((title, (*three_scores(selection, zero_division, warn_for=warn_for), support.sum().item())))
     return _as_dict(classes, averages) if output_dict else _as_text(classes, averages, digits)
+
+
+def _as_list(labels: Any) -> list[Any]:
+    return list(labels.tolist() if hasattr(labels, "tolist") else labels)
 
 
 def _as_given(labels: list[Any], y_true: Any, y_pred: Any) -> list[Any]:
@@ -90,7 +127,11 @@ def _as_given(labels: list[Any], y_true: Any, y_pred: Any) -> list[Any]:
     if not labels or isinstance(labels[0], str):
         return labels
     kinds = {_kind_of(values) for values in (y_true, y_pred)}
-    return list(map(float if "f" in kinds else bool if kinds == {"b"} else int, labels))
+    if "f" in kinds:
+        return list(map(float, labels))
+    if kinds == {"b"}:
+        return list(map(bool, labels))
+    return list(map(int, labels))
 
 
 def _kind_of(values: Any) -> str:
@@ -99,15 +140,16 @@ def _kind_of(values: Any) -> str:
     return np.asarray(values[:1000] if isinstance(values, list | tuple) else to_numpy(values, "labels")).dtype.kind
 
 
-def _as_dict(classes: list[tuple[Any, Any]], averages: list[tuple[str, Any]]) -> dict[Any, Any]:
+def _as_dict(classes: list[tuple[Any, Any]], averages: list[tuple[str, Any]]) -> ReportDict:
     titles = Counter(title for title, _ in (*classes, *averages))
     if clashes := [title for title, times in titles.items() if times > 1]:
         raise ConfmatError(
             f"The dict cannot hold two rows named {listing(clashes)}. Rename the class with target_names=, "
             "or use confmat.count(...).table()."
         )
-    report: dict[Any, Any] = {title: dict(zip(_COLUMNS, map(float, row))) for title, row in (*classes, *averages)}
-    return report | {title: row[0] for title, row in averages if title == "accuracy"}
+    report = ReportDict({title: dict(zip(_COLUMNS, map(float, row))) for title, row in (*classes, *averages)})
+    report.update({title: row[0] for title, row in averages if title == "accuracy"})
+    return report
 
 
 def _as_text(classes: list[tuple[Any, Any]], averages: list[tuple[str, Any]], digits: int) -> str:

@@ -11,7 +11,7 @@ from confmat.inputs.columns import number_array
 from confmat.inputs.options import declared_labels
 from confmat.inputs.rows import check_shapes
 from confmat.labels.identity import Label, canonical, check_one_kind
-from confmat.metrics._targets import column, mass_for, placed, sorted_labels
+from confmat.metrics._targets import column, placed, row_weights, sorted_labels
 from confmat.stats.samples.rankings import Rankings
 from confmat.tables.counts import Coded
 
@@ -60,7 +60,7 @@ def ranking_of(scores: Array, is_positive: Array, weights: Array | None) -> Rank
     if weights is not None and not weights.all():
         kept = weights != 0
         scores, is_positive, weights = scores[kept], is_positive[kept], weights[kept]
-    return Rankings.of(scores, is_positive, mass_for(weights, len(scores))).weights
+    return Rankings.of(scores, is_positive, row_weights(weights, len(scores))).weights
 
 
 def class_columns(actual: Coded, seen: list[Label], labels: Any, width: int, tolerant: bool = False) -> Array:

@@ -45,8 +45,10 @@ class LabelTypeError(ConfmatError, TypeError):
 def is_matrix(values: Any) -> bool:
     """Whether there are several columns, which makes the values tags."""
     if (shape := getattr(values, "shape", None)) is None:
-        first = values[0] if isinstance(values, list | tuple) and values else None
-        return (isinstance(first, list | tuple) or getattr(first, "ndim", 0) > 0) and len(first) > 1  # type: ignore[arg-type]
+        if not isinstance(values, list | tuple) or not values:
+            return False
+        first = values[0]
+        return (isinstance(first, list | tuple) or getattr(first, "ndim", 0) > 0) and len(first) > 1
     return len(shape) == 2 and shape[1] > 1
 
 
@@ -96,7 +98,7 @@ def weights_for(sample_weight: Any, rows: int) -> Array | None:
     return weights
 
 
-def mass_for(weights: Array | None, rows: int) -> Weights:
+def row_weights(weights: Array | None, rows: int) -> Weights:
     return Weights.of_rows(rows) if weights is None else Weights(Weights.of_rows(rows).rows, weights, single=True)
 
 
@@ -195,16 +197,16 @@ def targets(y_true: Any, y_pred: Any, sample_weight: Any) -> Targets:
     rows = len(actual.codes)
     check_shapes("y_true", (rows,), "y_pred", predicted.codes.shape)
     weights = weights_for(sample_weight, rows)
-    codes, mass = group(
-        [actual.codes, predicted.codes], [len(actual.values), len(predicted.values)], mass_for(weights, rows)
+    codes, cells = group(
+        [actual.codes, predicted.codes], [len(actual.values), len(predicted.values)], row_weights(weights, rows)
     )
     actual, predicted = Coded(actual.values, codes[0]).used(), Coded(predicted.values, codes[1]).used()
     labels = sorted_labels(y_true=actual.values, y_pred=predicted.values)
     return Targets(
         labels,
         Pairs(placed(actual, labels), placed(predicted, labels), len(labels)),
-        mass.value,
-        mass.rows,
+        cells.value,
+        cells.rows,
         weights is not None,
     )
 
@@ -220,11 +222,11 @@ def _of_tags(y_true: Any, y_pred: Any, sample_weight: Any) -> Targets:
     shapes = [(len(side.missing), len(side.names)) for side in (actual, predicted)]
     if shapes[0] != shapes[1]:
         raise ConfmatError(f"y_true has shape {shapes[0]} but y_pred has shape {shapes[1]}. They must be the same.")
-    mass = mass_for(weights_for(sample_weight, shapes[0][0]), shapes[0][0])
+    weights = row_weights(weights_for(sample_weight, shapes[0][0]), shapes[0][0])
     return Targets(
         list(actual.names),
         Tagged(joined([actual, predicted]), actual.missing),
-        mass.value,
-        mass.rows,
+        weights.value,
+        weights.rows,
         sample_weight is not None,
     )

@@ -3,15 +3,16 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
 
 from confmat.arrays import Array, quietly, sum_by
 from confmat.errors import ConfmatError, listing, one_of, warn
 from confmat.formulas import agreement, diagnostic, rates
-from confmat.formulas.tally import Proportion, Tally
+from confmat.formulas.tally import Floats, Proportion, Tally
 from confmat.metrics._targets import Targets, UndefinedMetricWarning, targets
+from confmat.metrics._types import ArrayLike, Counts, Integers, Labels, Normalize, SampleWeight
 from confmat.stats.samples.tallying import Tagged
 
 
@@ -41,9 +42,37 @@ def labelled_matrix(
         return found.labels, np.nan_to_num(matrix / matrix.sum(axis, keepdims=True))
 
 
+# The first overload leaves out sample_weight: if it said None, untyped weights would match it too.
+@overload
 def confusion_matrix(
-    y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None, normalize: str | None = None
-) -> Array:
+    y_true: ArrayLike, y_pred: ArrayLike, *, labels: Labels | None = None, normalize: None = None
+) -> Integers: ...
+@overload
+def confusion_matrix(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    labels: Labels | None = None,
+    sample_weight: SampleWeight | None = None,
+    normalize: Normalize,
+) -> Floats: ...
+@overload
+def confusion_matrix(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    labels: Labels | None = None,
+    sample_weight: SampleWeight | None = None,
+    normalize: Normalize | None = None,
+) -> Counts: ...
+def confusion_matrix(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    labels: Labels | None = None,
+    sample_weight: SampleWeight | None = None,
+    normalize: Normalize | None = None,
+) -> Counts:
     """Counts with true labels as rows and predictions as columns.
 
     >>> confusion_matrix(["a", "b", "b"], ["a", "b", "a"], normalize="true").tolist()
@@ -60,8 +89,13 @@ def row_tally(found: Targets, labels: Any) -> tuple[Tally, Array]:
 
 
 def multilabel_confusion_matrix(
-    y_true: Any, y_pred: Any, *, sample_weight: Any = None, labels: Any = None, samplewise: bool = False
-) -> Array:
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    sample_weight: SampleWeight | None = None,
+    labels: Labels | None = None,
+    samplewise: bool = False,
+) -> Counts:
     """`[[TN, FP], [FN, TP]]` for each class against the rest or, with `samplewise`, for each row.
 
     >>> multilabel_confusion_matrix([[1, 0], [1, 1]], [[1, 0], [0, 1]])[0].tolist()
@@ -87,7 +121,9 @@ def _right_rows(y_true: Any, y_pred: Any, sample_weight: Any) -> Proportion:
     return Proportion((rates.subset_accuracy(tally).part * weights).sum(), weights.sum())
 
 
-def accuracy_score(y_true: Any, y_pred: Any, *, normalize: bool = True, sample_weight: Any = None) -> float:
+def accuracy_score(
+    y_true: ArrayLike, y_pred: ArrayLike, *, normalize: bool = True, sample_weight: SampleWeight | None = None
+) -> float:
     """The share of rows that are right, or their number.
 
     >>> accuracy_score([0, 1, 1, 1], [0, 1, 1, 0])
@@ -97,7 +133,9 @@ def accuracy_score(y_true: Any, y_pred: Any, *, normalize: bool = True, sample_w
     return float(right.value if normalize else right.part)
 
 
-def zero_one_loss(y_true: Any, y_pred: Any, *, normalize: bool = True, sample_weight: Any = None) -> float:
+def zero_one_loss(
+    y_true: ArrayLike, y_pred: ArrayLike, *, normalize: bool = True, sample_weight: SampleWeight | None = None
+) -> float:
     """The share of rows that are wrong, or their number.
 
     >>> zero_one_loss([0, 1, 1, 1], [0, 1, 1, 0])
@@ -107,19 +145,21 @@ def zero_one_loss(y_true: Any, y_pred: Any, *, normalize: bool = True, sample_we
     return float(1 - right.value if normalize else right.whole - right.part)
 
 
-def hamming_loss(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
+def hamming_loss(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: SampleWeight | None = None) -> float:
     """The share of labels that are wrong.
 
     >>> hamming_loss([[1, 0], [1, 1]], [[1, 0], [0, 1]])
     0.25
     """
     found = targets(y_true, y_pred, sample_weight)
-    return float(
-        (rates.hamming_loss(found.tally().map(np.sum)) if found.are_tags else agreement.error_rate(found.tally())).value
-    )
+    if found.are_tags:
+        return float(rates.hamming_loss(found.tally().map(np.sum)).value)
+    return float(agreement.error_rate(found.tally()).value)
 
 
-def balanced_accuracy_score(y_true: Any, y_pred: Any, *, sample_weight: Any = None, adjusted: bool = False) -> float:
+def balanced_accuracy_score(
+    y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: SampleWeight | None = None, adjusted: bool = False
+) -> float:
     """The mean recall of the true classes. With `adjusted`, guessing gives 0.
 
     >>> balanced_accuracy_score([0, 0, 0, 1], [0, 0, 0, 0])
@@ -141,7 +181,7 @@ def _or_else(value: Any, stand_in: float, why: str) -> float:
     return stand_in
 
 
-def matthews_corrcoef(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
+def matthews_corrcoef(y_true: ArrayLike, y_pred: ArrayLike, *, sample_weight: SampleWeight | None = None) -> float:
     """The Matthews correlation coefficient.
 
     >>> matthews_corrcoef([0, 0, 1, 1], [1, 1, 0, 0])
@@ -155,12 +195,12 @@ def matthews_corrcoef(y_true: Any, y_pred: Any, *, sample_weight: Any = None) ->
 
 
 def cohen_kappa_score(
-    y1: Any,
-    y2: Any,
+    y1: ArrayLike,
+    y2: ArrayLike,
     *,
-    labels: Any = None,
-    weights: str | None = None,
-    sample_weight: Any = None,
+    labels: Labels | None = None,
+    weights: Literal["linear", "quadratic"] | None = None,
+    sample_weight: SampleWeight | None = None,
     replace_undefined_by: float = math.nan,
 ) -> float:
     """Cohen's kappa. For `weights`, distance is position among the labels.
@@ -178,11 +218,11 @@ def cohen_kappa_score(
 
 
 def class_likelihood_ratios(
-    y_true: Any,
-    y_pred: Any,
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
     *,
-    labels: Any = None,
-    sample_weight: Any = None,
+    labels: Labels | None = None,
+    sample_weight: SampleWeight | None = None,
     replace_undefined_by: float | Mapping[str, float] = math.nan,
 ) -> tuple[float, float]:
     """The positive and the negative likelihood ratio. `labels` is the negative class and then the positive.
@@ -201,14 +241,11 @@ def class_likelihood_ratios(
         warn("No row is truly positive, so both likelihood ratios are undefined.", UndefinedMetricWarning)
     with quietly():
         positive, negative = diagnostic.lr_positive(tally).value[1], diagnostic.lr_negative(tally).value[1]
-    return (
-        float(positive)
-        if tally.fp[1]
-        else _or_else(positive, stand_ins[0], "LR+ has no finite value without a false positive"),
-        float(negative)
-        if tally.tn[1]
-        else _or_else(negative, stand_ins[1], "LR- has no finite value without a true negative"),
-    )
+    if not tally.fp[1]:
+        positive = _or_else(positive, stand_ins[0], "LR+ has no finite value without a false positive")
+    if not tally.tn[1]:
+        negative = _or_else(negative, stand_ins[1], "LR- has no finite value without a true negative")
+    return float(positive), float(negative)
 
 
 def _ratio_stand_ins(given: Any) -> tuple[float, float]:
