@@ -3,6 +3,8 @@
 import inspect
 import runpy
 import warnings
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -70,15 +72,116 @@ OF_SCORES = {
     "brier_score_loss": [{}, {"pos_label": 0}, {"scale_by_half": False}],
     "top_k_accuracy_score": [{}, {"k": 1, "normalize": False}],
 }
+OPTIONS = OF_LABELS | OF_SCORES
 
 
-def outcome(function, *arguments, **keywords):
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            return function(*arguments, **keywords)
-        except (ValueError, NotImplementedError):
-            return "refused"
+@dataclass
+class Case:
+    """One call, with the facts about it that decide whether it is valid."""
+
+    function: str
+    y_true: Any
+    second: Any
+    options: dict
+    weights: Any
+
+    def outcome(self, module):
+        """The result, or the error that refuses the call."""
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            try:
+                return getattr(module, self.function)(
+                    self.y_true, self.second, sample_weight=self.weights, **self.options
+                )
+            except (ValueError, NotImplementedError) as error:
+                return error
+
+    @property
+    def tags(self):
+        return np.ndim(self.y_true) == 2
+
+    @property
+    def text(self):
+        return np.asarray(self.y_true).dtype.kind == "U"
+
+    @property
+    def classes(self):
+        """How many classes there are, or tags."""
+        if self.tags:
+            return self.y_true.shape[1]
+        return len({*self.y_true, *self.second} if self.function in OF_LABELS else {*self.y_true})
+
+    @property
+    def at_most_two_classes(self):
+        return not self.tags and self.classes <= 2
+
+    @property
+    def average(self):
+        """As given or by default, or None where the function has no such option."""
+        parameter = inspect.signature(getattr(sklearn, self.function)).parameters.get("average")
+        return self.options.get("average", parameter.default) if parameter else None
+
+    @property
+    def is_multiclass_auc(self):
+        return self.function == "roc_auc_score" and not self.tags and self.classes > 2
+
+
+CURVES = ("roc_curve", "precision_recall_curve", "det_curve", "confusion_matrix_at_thresholds")
+NOT_FOR_TAGS = (
+    "confusion_matrix",
+    "balanced_accuracy_score",
+    "matthews_corrcoef",
+    "cohen_kappa_score",
+    "class_likelihood_ratios",
+    "top_k_accuracy_score",
+)
+INVALID_OPTIONS = [{"normalize": "rows"}]
+REFUSED_BY_BOTH = {
+    "the option has no such value": lambda c: c.options in INVALID_OPTIONS,
+    "the function takes one label for each row": lambda c: c.tags and c.function in NOT_FOR_TAGS,
+    'average="binary" is for two classes': lambda c: c.average == "binary" and not c.at_most_two_classes,
+    "results for each sample need tags": lambda c: (
+        c.function in OF_LABELS and not c.tags and (c.average == "samples" or "samplewise" in c.options)
+    ),
+    "labels names a tag that has no column": lambda c: c.tags and max(c.options.get("labels", [0])) >= c.classes,
+    "a curve is for two classes": lambda c: c.function in CURVES and not c.at_most_two_classes,
+    "both classes must occur or be listed": lambda c: (
+        c.function in ("class_likelihood_ratios", "det_curve") and c.classes == 1 and "labels" not in c.options
+    ),
+    "likelihood ratios are for two classes": lambda c: c.function == "class_likelihood_ratios" and c.classes > 2,
+    "text has no customary positive class": lambda c: (
+        c.text and c.function in (*CURVES, "brier_score_loss") and "pos_label" not in c.options
+    ),
+    "pos_label is neither class": lambda c: c.text and c.function == "average_precision_score",
+    "pos_label means nothing beyond two classes": lambda c: (
+        c.function == "average_precision_score" and "pos_label" in c.options and not c.at_most_two_classes
+    ),
+    "labels lists numbers, and no row is one of them": lambda c: (
+        c.text and "labels" in c.options and c.function in ("confusion_matrix", "cohen_kappa_score", "log_loss")
+    ),
+    "one class does not say what the scores are for": lambda c: (
+        c.function in ("log_loss", "top_k_accuracy_score") and c.classes == 1 and "labels" not in c.options
+    ),
+    "labels lists fewer classes than there are": lambda c: (
+        c.function == "log_loss" and "labels" in c.options and len(c.options["labels"]) < c.classes
+    ),
+    "several classes need multi_class": lambda c: c.is_multiclass_auc and "multi_class" not in c.options,
+    "an area for each sample needs tags": lambda c: c.is_multiclass_auc and c.average == "samples",
+    "one against one takes no weights, and only two averages": lambda c: (
+        c.is_multiclass_auc
+        and c.options.get("multi_class") == "ovo"
+        and (c.weights is not None or c.average not in ("macro", "weighted"))
+    ),
+}
+# scikit-learn answers these with zeros or NaN, which hides the mistake.
+REFUSED_ONLY_HERE = {
+    "labels lists numbers, and the classes are text": lambda c: c.text and "labels" in c.options,
+    "pos_label is neither class, so there are no misses": lambda c: c.text and c.function == "det_curve",
+}
+
+
+def reasons(rules, case):
+    return [reason for reason, applies in rules.items() if applies(case)]
 
 
 def assert_same(ours, theirs, context):
@@ -117,21 +220,38 @@ def score_inputs():
     yield np.array(["a", "b", "b", "a"]), np.array([0.2, 0.4, 0.3, 0.3])
     yield np.arange(30) % 3, special.softmax(rng.integers(0, 3, (30, 3)), axis=1)
     yield np.eye(3, dtype=int)[np.arange(12) % 3], special.softmax(rng.random((12, 3)), axis=1)
+    yield np.array([[1, 1, 0], [0, 1, 0], [1, 0, 1], [0, 0, 1]] * 3), special.softmax(rng.random((12, 3)), axis=1)
 
 
-@pytest.mark.parametrize("name", [*OF_LABELS, *OF_SCORES])
+def cases_of(name, options):
+    for y_true, second in label_inputs() if name in OF_LABELS else score_inputs():
+        rows = np.shape(y_true)[0]
+        for weights in (None, np.arange(rows) % 3 + 1, np.arange(rows) % 4 / 2):
+            yield Case(name, y_true, second, options, weights)
+
+
+@pytest.mark.parametrize("name", OPTIONS)
 def test_values(name):
-    for first, second in label_inputs() if name in OF_LABELS else score_inputs():
-        rows = np.shape(first)[0]
-        for options in (OF_LABELS | OF_SCORES)[name]:
-            if ("labels" in options or name == "det_curve") and np.asarray(first).dtype.kind == "U":
-                continue  # labels of another type are an error here, and zeros or NaN in scikit-learn
-            for weights in (None, np.arange(rows) % 3 + 1, np.arange(rows) % 4 / 2):
-                ours, theirs = (
-                    outcome(getattr(module, name), first, second, sample_weight=weights, **options)
-                    for module in (metrics, sklearn)
-                )
-                assert_same(ours, theirs, (first, second, options, weights))
+    for options in OPTIONS[name]:
+        compared = 0
+        for case in cases_of(name, options):
+            ours, theirs = case.outcome(metrics), case.outcome(sklearn)
+            refused = isinstance(ours, Exception), isinstance(theirs, Exception)
+            if why := reasons(REFUSED_BY_BOTH, case):
+                assert refused == (True, True), (why, case)
+            elif why := reasons(REFUSED_ONLY_HERE, case):
+                assert refused == (True, False), (why, case)
+            else:
+                assert refused == (False, False), (ours, theirs, case)
+                assert_same(ours, theirs, case)
+                compared += 1
+        assert compared or options in INVALID_OPTIONS, f"No input gives values with {options}."
+
+
+def test_every_reason_to_refuse_has_a_case():
+    cases = [case for name in OPTIONS for options in OPTIONS[name] for case in cases_of(name, options)]
+    for reason, applies in (REFUSED_BY_BOTH | REFUSED_ONLY_HERE).items():
+        assert any(map(applies, cases)), reason
 
 
 @pytest.mark.parametrize("name", SHARED)
