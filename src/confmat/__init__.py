@@ -5,28 +5,28 @@
 0.75
 """
 
-from confmat.api.comparisons import Comparison, ScoreComparison
-from confmat.api.entry import (
-    Accumulator,
-    compare,
-    compare_scores,
-    count,
-    count_multilabel,
-    define_metric,
-    from_counts,
-    from_matrix,
-    load,
-    sweep,
-)
-from confmat.api.matrix import ConfusionMatrix, MultilabelMatrix
-from confmat.api.result import View
-from confmat.api.sweeps import ClassSweep, Curve, MultilabelSweep, Point, Sweep
+from confmat import metrics as metrics
+from confmat import typing as typing
+from confmat.api.accumulator import Accumulator
+from confmat.api.comparing import compare, compare_scores
+from confmat.api.counting import count, count_multilabel, from_counts, from_matrix
+from confmat.api.defining import define_metric
+from confmat.api.loading import load
+from confmat.api.sweeping import sweep
 from confmat.errors import ConfmatError, ConfmatWarning
 from confmat.formulas.registry import Metric, list_metrics
 from confmat.formulas.tally import Proportion, Tally
-from confmat.stats.differences import GroupGap
-from confmat.stats.interval import Estimate
-from confmat.views.tidy import TidyTable
+from confmat.render.tidy import TidyTable
+from confmat.results.class_sweep import ClassSweep
+from confmat.results.common.estimates import Estimate, GroupGap
+from confmat.results.common.view import View
+from confmat.results.comparison import Comparison, PairedComparison, UnpairedComparison
+from confmat.results.matrix import ConfusionMatrix
+from confmat.results.multilabel import MultilabelMatrix
+from confmat.results.multilabel_sweep import MultilabelSweep
+from confmat.results.point import Point
+from confmat.results.score_comparison import ScoreComparison
+from confmat.results.sweep import Curve, Sweep
 
 __version__ = "0.1.0"
 __all__ = [
@@ -42,12 +42,14 @@ __all__ = [
     "Metric",
     "MultilabelMatrix",
     "MultilabelSweep",
+    "PairedComparison",
     "Point",
     "Proportion",
     "ScoreComparison",
     "Sweep",
     "Tally",
     "TidyTable",
+    "UnpairedComparison",
     "View",
     "compare",
     "compare_scores",
@@ -60,3 +62,8 @@ __all__ = [
     "load",
     "sweep",
 ]
+
+
+def __dir__() -> list[str]:
+    # The two modules are not in `__all__`, so that `import *` cannot hide a program's own `metrics` or `typing`.
+    return [*__all__, "metrics", "typing", "__version__"]

@@ -93,7 +93,8 @@ def has_long_runs(keys: Array) -> bool:
 def spans(starts: Array, lengths: Array) -> Array:
     """The ranges `start, ..., start + length - 1`, laid end to end."""
     ends = lengths.cumsum()
-    return np.repeat(starts - ends + lengths, lengths) + np.arange(ends[-1] if len(ends) else 0)
+    places: Array = np.repeat(starts - ends + lengths, lengths) + np.arange(ends[-1] if len(ends) else 0)
+    return places
 
 
 def as_bytes(flags: Array) -> Array:

@@ -3,11 +3,9 @@
 import os
 import sys
 from pathlib import Path
-from typing import TypeAlias
 
 from confmat.errors import ConfmatError
-
-PathLike: TypeAlias = str | os.PathLike[str]
+from confmat.typing import PathLike
 
 _FORMATS = {
     "CSV": (".csv",),

@@ -1,1 +1,1 @@
-"""The public objects. They hold a table and pass each question on."""
+"""The functions that make results. Each turns its arguments into a table, and the table into a result."""

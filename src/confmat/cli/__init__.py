@@ -1,9 +1,9 @@
 """The `confmat` command. It translates flags into calls, and results into output."""
 
-from confmat.cli import row_commands, table_commands, terminal
+from confmat.cli import commands, terminal
 from confmat.cli.program import app
 
-__all__ = ["app", "main", "row_commands", "table_commands"]
+__all__ = ["app", "commands", "main"]
 
 
 def main() -> None:

@@ -1,37 +1,33 @@
 """Giving a result to the user: files first, then the summary, then the verdict on the requirements."""
 
-import csv
 import json
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import typer
 
-from confmat.api.result import View
 from confmat.cli import terminal
 from confmat.cli.flags import Outputs, refuse_given
-from confmat.errors import ConfmatError, listing, plural
+from confmat.errors import ConfmatError, listing
 from confmat.inputs.checks import no_row_scored
 from confmat.inputs.files.paths import expand
-from confmat.labels.classes import Classes
-from confmat.labels.spelling import is_word, normal_form
 from confmat.messages import Doubt
 from confmat.output import check_ending
-from confmat.stats.gate import unmet
-from confmat.stats.requirements import requirements
-from confmat.views.outline import outline
-from confmat.views.text import as_text
-from confmat.views.tidy import spreadsheet_cell
-from confmat.views.wording import printable
+from confmat.queries.requirements import requirements
+from confmat.render.room import Room
+from confmat.render.text import as_text
+from confmat.results.common.gate import unmet
+from confmat.results.common.plotting import picture_of
+from confmat.results.common.result import Result, Storable
+from confmat.results.common.view import View
 
 if TYPE_CHECKING:
-    from confmat.inputs.files.dataset import Dataset
-    from confmat.inputs.files.examples import CountedFiles
+    pass
 
+R = TypeVar("R", bound=Result)
 _PICTURES = (".png", ".svg", ".pdf")
 
 
@@ -64,7 +60,7 @@ def check_outputs(outputs: Outputs, inputs: Iterable[Any]) -> None:
         raise ConfmatError(f"--plot writes {', '.join(_PICTURES)}, but {outputs.plot} ends in none of them.")
 
 
-def named(result: Any, outputs: Outputs) -> Any:
+def named(result: R, outputs: Outputs) -> R:
     """The result under the names that --names gives. Two ids with one name stay two classes."""
     if not outputs.names:
         return result
@@ -83,24 +79,27 @@ def named(result: Any, outputs: Outputs) -> Any:
 
 
 def deliver(
-    result: Any, view: View, outputs: Outputs, examples: Any = None, failures: Sequence[str] = (), quiet: bool = False
+    result: Result, view: View, outputs: Outputs, examples: Any = None, gate: bool = False, quiet: bool = False
 ) -> None:
-    """`result` is what --save writes: the table under its own labels."""
-    if not view.computed.grid.n and not outputs.save:  # a part to be merged may have none
-        raise no_row_scored(view.computed.grid)
-    failed = [
-        *(f"Requirement failed: {why}." for why in unmet(view.computed, requirements(outputs.require))),
-        *(f"Regression: {why}." for why in failures),
-    ]
+    """`result` is what --save writes: the table under its own labels. With `gate`, a regression fails too."""
+    summary = view._summary
+    if outputs.save and not isinstance(result, Storable):
+        raise ConfmatError("An unpaired comparison has no table of its own. Save, merge or relabel its two matrices.")
+    if not summary.grid.n and not outputs.save:  # a part to be merged may have none
+        raise no_row_scored(summary.grid)
+    failed = [f"Requirement failed: {why}." for why in unmet(summary, requirements(outputs.require))]
+    if gate:
+        failed += [f"Regression: {why}." for why in summary.failures]
     if outputs.json:
         text = json.dumps(view.to_dict(), allow_nan=False)
     else:
-        text = as_text(outline(view.computed, terminal.worded))
+        text = as_text(summary.outline(Room()), terminal.worded)
     if outputs.plot:
-        from confmat.views.plots import save
+        from confmat.render.plots import save
 
-        save(view.computed, outputs.plot, outputs.kind, order=outputs.order, top=outputs.top)
-    if outputs.save:
+        picture = picture_of(summary, outputs.kind, outputs.order, outputs.top)
+        save(picture, outputs.plot, outputs.order, outputs.top)
+    if outputs.save and isinstance(result, Storable):
         result.save(outputs.save)
     if outputs.csv:
         view.table().to_csv(outputs.csv)
@@ -110,7 +109,7 @@ def deliver(
         with terminal.printing():
             print(text)
     # The user may never read output that goes to a file or to another program.
-    grid, unprinted = view.computed.grid, outputs.json or quiet
+    grid, unprinted = summary.grid, outputs.json or quiet
     doubts = [note for note in grid.notes if isinstance(note, Doubt) and (unprinted or not sys.stdout.isatty())]
     for note in dict.fromkeys([*(grid.cautions if unprinted else ()), *doubts]):
         terminal.say(f"confmat: {terminal.worded(note)}")
@@ -118,48 +117,3 @@ def deliver(
         terminal.say(failure)
     if failed:
         raise typer.Exit(terminal.FAILED)
-
-
-def tell_what_was_left_out(dataset: "Dataset") -> None:
-    """The records that are neither rows nor a file's one header. They change no figure, so they are no note."""
-    for side, account in zip(dataset.sides, dataset.accounts()):
-        kinds = {"title line": "titles", "repeated header": "repeats", "empty row": "blanks"}
-        if left_out := [plural(account[kind], noun) for noun, kind in kinds.items() if account[kind]]:
-            terminal.say(f"confmat: Left out of {side.short_title}: {', '.join(left_out)}.")
-
-
-def examples_for(counted: "CountedFiles", column: str, shown: Classes) -> dict[Any, list[str]]:
-    from confmat.inputs.files.examples import examples_by_cell
-
-    labels, found = [*shown.labels, None], examples_by_cell(counted, column)
-    return {(labels[actual], labels[predicted]): texts for (actual, predicted), texts in found.items()}
-
-
-def print_rows(counted: "CountedFiles", cell: Sequence[str], shown: Classes) -> None:
-    """The rows behind one cell, as CSV. A class goes by its name or by its id; an empty prediction is no answer."""
-    from confmat.inputs.files.examples import rows_in_cell
-
-    def place(text: str) -> int:
-        return (counted.classes if normal_form(text) in counted.classes.names else shown).find(text, "--rows")
-
-    def safe(value: Any) -> Any:
-        if not isinstance(value, str):
-            return value
-        return (
-            printable(value)
-            if sys.stdout.isatty()
-            else spreadsheet_cell(value)
-            if is_word(normal_form(value))
-            else value
-        )
-
-    places = (place(cell[0]), place(cell[1]) if cell[1] else len(shown.labels))
-    with terminal.printing():
-        csv.writer(sys.stdout, lineterminator="\n").writerows(map(safe, row) for row in rows_in_cell(counted, places))
-
-
-def is_saved(path: str) -> bool:
-    if not Path(path).is_file():
-        return False
-    with open(path, "rb") as file:
-        return b'"format":"confmat"' in b"".join(file.read(200).split())

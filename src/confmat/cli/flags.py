@@ -13,7 +13,7 @@ import typer
 
 from confmat.cli import terminal
 from confmat.errors import ConfmatError, shown
-from confmat.stats.requirements import split_list
+from confmat.queries.parsing import split_list
 
 Texts = list[str] | None
 

@@ -15,7 +15,7 @@ import typer
 
 from confmat.errors import ConfmatError, ConfmatWarning
 from confmat.messages import Message
-from confmat.views.wording import printable
+from confmat.render.wording import printable
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _flags: ContextVar[Collection[str]] = ContextVar("flags", default=())

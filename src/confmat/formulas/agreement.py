@@ -10,8 +10,9 @@ from confmat.arrays import Array
 from confmat.errors import ConfmatError, one_of
 from confmat.formulas.rates import recall
 from confmat.formulas.registry import metric
-from confmat.formulas.tally import Floats, Proportion, Tally
+from confmat.formulas.tally import Proportion, Tally
 from confmat.messages import option
+from confmat.typing import Floats
 
 ONE_CLASS = "actual and predicted are all one and the same class"
 

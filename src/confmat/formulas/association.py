@@ -6,7 +6,8 @@ import numpy as np
 
 from confmat.arrays import Array
 from confmat.formulas.registry import metric
-from confmat.formulas.tally import Floats, Tally
+from confmat.formulas.tally import Tally
+from confmat.typing import Floats
 
 CONSTANT = "the actual or the predicted labels are all one class"
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from confmat.formulas.rates import fnr, fpr, npv, precision, prevalence, recall, specificity
 from confmat.formulas.registry import metric
-from confmat.formulas.tally import Floats, Ratio, Tally
+from confmat.formulas.tally import Ratio, Tally
+from confmat.typing import Floats
 
 ONE_SIDED = "the class or the rest never occurs"
 EMPTY_LINE = "a row or a column of the 2 × 2 table is empty"

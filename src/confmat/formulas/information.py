@@ -7,7 +7,8 @@ import numpy as np
 from confmat.arrays import sum_by
 from confmat.formulas.overlap import NEITHER
 from confmat.formulas.registry import metric
-from confmat.formulas.tally import Floats, Tally
+from confmat.formulas.tally import Tally
+from confmat.typing import Floats
 
 BITS = (0, math.inf)
 

@@ -7,7 +7,8 @@ import numpy as np
 from confmat.errors import ConfmatError
 from confmat.formulas.rates import precision, recall
 from confmat.formulas.registry import metric
-from confmat.formulas.tally import Floats, Proportion, Tally
+from confmat.formulas.tally import Proportion, Tally
+from confmat.typing import Floats
 
 NEITHER = "the class neither occurs nor is predicted"
 EITHER = "the class never occurs or is never predicted"

@@ -9,7 +9,8 @@ import numpy as np
 
 from confmat.arrays import BLOCK, Array, blocks, in_halves, in_parallel, run_starts
 from confmat.errors import ConfmatError
-from confmat.formulas.tally import Floats, Tally
+from confmat.formulas.tally import Tally
+from confmat.typing import Floats
 
 PROBABILITY_SLACK = 1e-4  # rounding in a model's output
 EPSILON = float(np.finfo(float).eps)

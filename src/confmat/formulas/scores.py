@@ -11,7 +11,7 @@ from confmat.formulas.diagnostic import ONE_SIDED, youden_j
 from confmat.formulas.ranking import EPSILON, Forecasts, Ranked, Ranking, Run, check_probabilities
 from confmat.formulas.rates import NEVER_OCCURS, fpr, recall
 from confmat.formulas.registry import metric
-from confmat.formulas.tally import Floats
+from confmat.typing import Floats
 
 
 def _twice_beaten(run: Run, other: Run) -> Array:

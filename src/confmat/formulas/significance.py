@@ -5,7 +5,8 @@ import numpy as np
 from confmat.arrays import sum_by
 from confmat.formulas.agreement import no_information_rate
 from confmat.formulas.registry import metric
-from confmat.formulas.tally import Floats, Tally
+from confmat.formulas.tally import Tally
+from confmat.typing import Floats
 
 
 @metric(

@@ -2,17 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
-import numpy.typing as npt
 
 from confmat.arrays import Array, sum_by
 from confmat.errors import ConfmatError
-
-# NumPy's stubs type arithmetic on `Array` as Any, but keep track of this one.
-# A sum over a table's only axis is a NumPy scalar, which also goes by this name, since it works as a 0-d array.
-Floats: TypeAlias = npt.NDArray[np.float64]
+from confmat.typing import Floats
 
 
 class Proportion(NamedTuple):

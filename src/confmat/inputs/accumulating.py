@@ -72,14 +72,14 @@ class Batches:
             self._add(table)
 
     def _add(self, table: Table) -> None:
-        if self._tables and len(table.schema.by) != len(self._tables[0].schema.by):
+        if self._tables and len(table.counts.by) != len(self._tables[0].counts.by):
             raise ConfmatError("This batch is not grouped as the earlier ones were. Give every batch the same by=.")
-        values = [value for role in table.label_roles for value in table.cells.columns[role].values]
+        values = [value for field in table.counts.label_fields for value in table.counts.columns[field].values]
         examples = [] if table.schema.textual else list(dict(zip(map(type, values), values)).values())
         check_one_kind({"an earlier batch": self._examples, "this batch": examples})
         self._examples = list({type(value): value for value in (*self._examples, *examples)}.values())
         self._push(table)
-        plain = not table.schema.by and self._options.missing != "error"
+        plain = not table.counts.keys and self._options.missing != "error"
         if plain and int in map(type, examples) and not len(self._actual):
             self._actual, self._predicted = np.zeros(_BUFFER, np.int64), np.zeros(_BUFFER, np.int64)
 
@@ -102,6 +102,6 @@ class Batches:
         """Merge only once the newcomers outweigh the merged table, so that the total work stays linear."""
         self._tables.append(table)
         if len(self._tables) % 16 == 0:
-            merged, *newer = (len(table.cells) for table in self._tables)
+            merged, *newer = (len(table.counts) for table in self._tables)
             if sum(newer) >= merged:
                 self._tables = [merge(self._tables)]

@@ -8,9 +8,10 @@ from confmat.errors import ConfmatError, listing, shown
 from confmat.inputs.columns import scores_not_labels
 from confmat.inputs.rows import Rows
 from confmat.labels import spelling
-from confmat.labels.identity import Label, Missing, check_one_kind
+from confmat.labels.identity import Missing, Value, check_one_kind
 from confmat.messages import option
-from confmat.tables.counts import Cells, Coded
+from confmat.tables.coded import Coded
+from confmat.tables.counts import Counts
 from confmat.tables.grid import Grid
 from confmat.tables.table import Table
 
@@ -18,15 +19,15 @@ MOST_LABELS = 1_000_000
 
 
 def no_row_scored(grid: Grid) -> ConfmatError:
-    reasons = {gap.reason for gap in grid.gaps("actual")}
-    notes = [note for note in grid.notes if note not in grid.table.schema.notes]
+    reasons = {cause.reason for cause in grid.skipped}
+    notes = [note for note in grid.notes if note not in grid.schema.notes]
     ignored = f"{option('ignore')} skips rows." if "ignored" in reasons else ""
     return ConfmatError("No row is left to score.", *notes, ignored)
 
 
 def is_all_marks(table: Table) -> bool:
     """Whether the actuals hold NA or its kin. That may yet be a class, once the table is merged with others."""
-    return any(map(spelling.is_no_number, table.cells.columns["actual"].values))
+    return any(map(spelling.is_no_number, table.counts.actual.values))
 
 
 def check_label_count(rows: Rows, distinct: Mapping[str, int]) -> None:
@@ -38,18 +39,18 @@ def check_label_count(rows: Rows, distinct: Mapping[str, int]) -> None:
             )
 
 
-def refuse_ids(cells: Cells, rows: Rows, all_rows: bool = True) -> None:
+def refuse_ids(counts: Counts, rows: Rows, all_rows: bool = True) -> None:
     """Beside a column of few values, one of many holds ids if each row has its own, or if none is shared."""
-    groups = len(cells.columns["group"].values) if all_rows and "group" in cells.columns else 0
-    if groups >= max(1000, 0.95 * cells.mass.rows.sum()):
+    groups = len(counts.groups().values) if all_rows and counts.by else 0
+    if groups >= max(1000, 0.95 * counts.weights.rows.sum()):
         raise ConfmatError(f"{rows.title('by')} puts nearly every row in a group of its own. Is it an id or a score?")
-    labels = {role: column for role, column in cells.columns.items() if role != "group"}
+    labels = {field.name: counts.columns[field] for field in counts.label_fields}
     sizes = {role: len(column.values) for role, column in labels.items()}
     most, fewest = max(sizes, key=sizes.__getitem__), min(sizes.values())
     if sizes[most] < max(50, 4 * fewest):
         return
     values = labels[most].values
-    each_its_own = sizes[most] >= max(200, 0.95 * int(cells.mass.rows.sum()))
+    each_its_own = sizes[most] >= max(200, 0.95 * int(counts.weights.rows.sum()))
     if not each_its_own and (not all_rows or _shares_a_label(labels, most)):
         return
     refuse_scores({"actual": [], most: meanings_of(values[:200], rows.textual)}, rows, ())
@@ -86,7 +87,7 @@ def refuse_two_spellings(columns: Mapping[str, Coded], rows: Rows) -> None:
     texts = {text for column in columns.values() for text in column.values}
     if not any(map(spelling.is_padded, texts)) or not spelling.are_numbers(texts):
         return
-    first: dict[Label, str] = {}
+    first: dict[Value, str] = {}
     for text in sorted(text for text in texts if isinstance(text, str)):
         twin = first.setdefault(spelling.typed(text), text)
         if twin != text and (spelling.is_padded(text) or spelling.is_padded(twin)):
@@ -96,11 +97,11 @@ def refuse_two_spellings(columns: Mapping[str, Coded], rows: Rows) -> None:
             )
 
 
-def meanings_of(values: Sequence[Label], textual: bool) -> Sequence[Label]:
+def meanings_of(values: Sequence[Value], textual: bool) -> Sequence[Value]:
     return list(map(spelling.typed, values)) if textual else values
 
 
-def check_ignore(ignore: Sequence[Label], actual: Sequence[Label]) -> None:
+def check_ignore(ignore: Sequence[Value], actual: Sequence[Value]) -> None:
     """ignore="255" among integers would quietly ignore nothing."""
     for value in ignore:
         twin = spelling.typed(value) if isinstance(value, str) else str(value)
@@ -108,7 +109,7 @@ def check_ignore(ignore: Sequence[Label], actual: Sequence[Label]) -> None:
             check_one_kind({"actual": [twin], "ignore": [value]})
 
 
-def check_kinds(meanings: Mapping[str, Sequence[Label]], rows: Rows) -> None:
+def check_kinds(meanings: Mapping[str, Sequence[Value]], rows: Rows) -> None:
     if rows.textual:
         # In a file, words may stand among numbers. Only columns with no kind in common cannot match.
         kinds = {
@@ -121,7 +122,7 @@ def check_kinds(meanings: Mapping[str, Sequence[Label]], rows: Rows) -> None:
     check_one_kind({rows.title(role): values for role, values in meanings.items()})
 
 
-def refuse_scores(meanings: Mapping[str, Sequence[Label]], rows: Rows, declared: Collection[Label]) -> None:
+def refuse_scores(meanings: Mapping[str, Sequence[Value]], rows: Rows, declared: Collection[Value]) -> None:
     """Fractions are labels only if they are declared, or if both sides use the same ones."""
     fractions = {
         role: {value for value in values if type(value) is float}.difference(declared)

@@ -14,9 +14,9 @@ import numpy as np
 from confmat.arrays import Array
 from confmat.errors import ConfmatError, shown
 from confmat.inputs.encoding import encode_array, encode_list
-from confmat.labels.identity import MISSING, Label, canonical
+from confmat.labels.identity import MISSING, Value, canonical
 from confmat.messages import either, option
-from confmat.tables.counts import Coded
+from confmat.tables.coded import Coded
 
 _PROBE = 2048
 SPARK_VECTOR = {"type", "size", "indices", "values"}  # the fields that MLlib saves a vector as
@@ -26,7 +26,7 @@ SPARK_VECTOR = {"type", "size", "indices", "values"}  # the fields that MLlib sa
 class Column:
     coded: Coded
     shape: tuple[int, ...]
-    order: Sequence[Label] | None = None  # the categories, if they are ordered
+    order: Sequence[Value] | None = None  # the categories, if they are ordered
 
 
 def library_of(value: Any) -> str:
@@ -60,9 +60,9 @@ def to_numpy(value: Any, role: str) -> Array:
     if library == "torch":
         tensor = value if value.layout == sys.modules["torch"].strided else value.to_dense()
         widened = tensor.is_floating_point() and tensor.element_size() < 4  # NumPy has no bfloat16
-        return (tensor.float() if widened else tensor).numpy(force=True)
+        return np.asarray((tensor.float() if widened else tensor).numpy(force=True))
     if is_sparse(value):
-        return value.toarray()
+        return np.asarray(value.toarray())
     if is_array(value):
         return np.asarray(value)
     items = as_sequence(value, role)
@@ -151,7 +151,7 @@ def _refuse_many_fractions(probe: Array, role: str) -> None:
         raise scores_not_labels(role, fractions[0])
 
 
-def with_missing(values: list[Any], codes: Array, order: Sequence[Label] | None = None) -> Column:
+def with_missing(values: list[Any], codes: Array, order: Sequence[Value] | None = None) -> Column:
     """From codes where -1 marks a missing row."""
     if len(codes) and codes.min() < 0:
         values, codes = [MISSING, *values], np.add(codes, 1, dtype=np.int32)
@@ -206,7 +206,7 @@ def _code_polars(series: Any) -> Column | None:
 
 def _polars_integers(series: Any) -> Array:
     physical = series.to_physical()
-    return (physical.cast(int).fill_null(-1) if series.null_count() else physical).to_numpy()
+    return np.asarray((physical.cast(int).fill_null(-1) if series.null_count() else physical).to_numpy())
 
 
 def _code_arrow(array: Any) -> Column | None:

@@ -1,5 +1,6 @@
 """Coding a NumPy array or a list: its distinct values, and each row's place among them."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Sequence
 from operator import itemgetter
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from confmat.arrays import Array, as_bytes, blocks, in_halves, run_starts
-from confmat.tables.counts import Coded
+from confmat.tables.coded import Coded
 
 _SMALL_RANGE = 1 << 10  # a range this short is cheaper to keep whole than to thin out
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -55,7 +56,7 @@ def _encode_integers(array: Array) -> Coded:
     unsigned = array.view(f"u{array.itemsize}")
     low, high = 0, int(max(in_halves(lambda span: np.maximum.reduce(unsigned[span]), len(array))))
     longest = max(_SMALL_RANGE, min(len(array) // 4, 1 << 22))
-    if high >= min(longest, 1 << 8 * array.itemsize - (array.dtype.kind == "i")):
+    if high >= longest or high > _largest(array.dtype):
         low, high = int(array.min()), int(array.max())
     if high - low >= longest:
         examples, codes = _factorize(unsigned)
@@ -65,6 +66,11 @@ def _encode_integers(array: Array) -> Coded:
         array = np.subtract(unsigned, unsigned.dtype.type(low % (1 << 8 * array.itemsize)), narrow, casting="unsafe")
     coded = Coded(range(low, high + 1), array)
     return coded if high - low < _SMALL_RANGE else coded.used()
+
+
+@functools.cache
+def _largest(dtype: np.dtype[Any]) -> int:
+    return int(np.iinfo(dtype).max)
 
 
 def _encode_floats(array: Array) -> Coded:

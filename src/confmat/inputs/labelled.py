@@ -1,65 +1,64 @@
-"""Tables of single labels: one model's answers, or two models' on the same rows."""
+"""Tables of single labels: the answers of one or more models on the same rows."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from confmat.errors import ConfmatError, listing, shown
 from confmat.inputs.checks import refuse_ids
 from confmat.inputs.options import Options
-from confmat.inputs.resolving import settle
-from confmat.inputs.rows import Rows, cells_of, label_columns
+from confmat.inputs.resolving import resolve
+from confmat.inputs.roles import holds_labels
+from confmat.inputs.rows import Rows, counts_of, label_columns
 from confmat.inputs.tag_text import TAG_SEPARATORS
 from confmat.labels import spelling
-from confmat.labels.identity import MULTILABEL, Label, Missing, in_order
+from confmat.labels.identity import MULTILABEL, Missing, Value, in_order
 from confmat.messages import Doubt, option
-from confmat.tables.counts import Cells
-from confmat.tables.table import ANSWERS, Table
+from confmat.tables.counts import ACTUAL, Counts, Field
+from confmat.tables.table import Table
 
 
-def raw_cells(rows: Rows) -> tuple[Cells, tuple[str, ...], Sequence[Label] | None]:
-    """The cells over the values as given; the names of the groups' columns; and any categorical's order."""
-    columns = label_columns(rows, [role for role in ("actual", *ANSWERS) if role in rows.columns])
-    cells, by = cells_of(rows, columns["actual"].shape, {role: column.coded for role, column in columns.items()})
-    return cells.collapsed(), by, next((column.order for column in columns.values() if column.order), None)
+def raw_counts(rows: Rows) -> tuple[Counts, Sequence[Value] | None]:
+    """The counts over the values as given, and any categorical's order."""
+    columns = label_columns(rows, list(filter(holds_labels, rows.columns)))
+    counts = counts_of(rows, columns["actual"].shape, {role: column.coded for role, column in columns.items()})
+    return counts.collapsed(), next((column.order for column in columns.values() if column.order), None)
 
 
 def refuse_id_columns(rows: Rows) -> None:
     """From a file's first rows."""
-    refuse_ids(raw_cells(rows)[0], rows, all_rows=False)
+    refuse_ids(raw_counts(rows)[0], rows, all_rows=False)
 
 
 def count_labels(rows: Rows, options: Options, whole: bool = True) -> Table:
     """`whole` is false for one batch of many, too small a sample to tell ids from labels."""
-    cells, by, order = raw_cells(rows)
+    raw, order = raw_counts(rows)
     if whole and options.labels is None:
-        refuse_ids(cells, rows)
-    table = settle("counts" if "predicted" in cells.columns else "comparison", cells, rows, options, by, order)
-    settled = table.cells.columns
-    if not all(settled[role].codes is column.codes for role, column in cells.columns.items()):
-        table = replace(table, cells=table.cells.collapsed())  # cleaning has made some values one
+        refuse_ids(raw, rows)
+    table = resolve(raw, rows, options, order)
+    if not all(table.counts.columns[field].codes is column.codes for field, column in raw.columns.items()):
+        table = Table(table.counts.collapsed(), table.schema)  # cleaning has made some values one
     return checked_as_a_whole(table) if whole else table
 
 
 def checked_as_a_whole(table: Table) -> Table:
-    """What can be told only from all the rows. Declared labels settle both doubts."""
+    """What can be told only from all the rows. Declared labels end both doubts."""
     if table.schema.order is not None:
         return table
-    for role in table.answers:
-        _refuse_other_coding(table, role)
+    for model in table.counts.models:
+        _refuse_other_coding(table, model)
     return _noting_joined_tags(table)
 
 
-def _refuse_other_coding(table: Table, role: str) -> None:
+def _refuse_other_coding(table: Table, model: Field) -> None:
     """Sides that name the classes differently would give a model no credit for what it gets right."""
-    schema, columns = table.schema, table.cells.columns
+    schema, columns = table.schema, table.counts.columns
     case = schema.case or (None if schema.textual else "keep")
 
-    def keys(values: Iterable[Label]) -> set[Label]:
+    def keys(values: Iterable[Value]) -> set[Value]:
         if schema.textual:
             values = [spelling.typed(text) for text in values if not spelling.is_no_number(text)]
         return {spelling.case_key(value, case) for value in values if not isinstance(value, Missing)}
 
-    given = set(columns["actual"].values), set(columns[role].values)
+    given = set(columns[ACTUAL].values), set(columns[model].values)
     shared = given[0] & given[1]
     own = [keys(side - shared) for side in given]
     if not all(own) or (len(shared) > 100 and max(map(len, own)) > 1):  # so that most tables are spared the rest
@@ -67,7 +66,7 @@ def _refuse_other_coding(table: Table, role: str) -> None:
     actual, answers = (side | keys(shared) for side in own)
     if min(len(actual), len(answers)) < 2:
         return
-    rows = int(table.cells.mass.rows.sum())
+    rows = int(table.counts.weights.rows.sum())
     # A few rows from many numbered classes may share none by chance.
     by_chance = rows < len(actual) + len(answers) and str not in map(type, actual | answers)
     signed = {frozenset(actual), frozenset(answers)} == {frozenset({0, 1}), frozenset({-1, 1})}
@@ -76,20 +75,20 @@ def _refuse_other_coding(table: Table, role: str) -> None:
         only_case = not folded.isdisjoint(spelling.case_key(label, "fold") for label in answers - actual)
         raise ConfmatError(
             f"The two sides are coded differently: actual holds {listing(in_order(actual), 3)}, "
-            f"but {role} holds {listing(in_order(answers), 3)}.",
+            f"but {model.name} holds {listing(in_order(answers), 3)}.",
             f"Use {option('case', 'fold')}." if only_case else "Give them the same names.",
             f"If the answers really are that wrong, list the classes in {option('labels')}.",
         )
 
 
-def _are_one_apart(one: set[Label], other: set[Label]) -> bool:
+def _are_one_apart(one: set[Value], other: set[Value]) -> bool:
     """Whether one side numbers the classes from 0 and the other from 1."""
     numberings = {frozenset(range(len(one))), frozenset(range(1, len(one) + 1))}
     return len(one) == len(other) and {frozenset(one), frozenset(other)} == numberings
 
 
 def _noting_joined_tags(table: Table) -> Table:
-    columns = [table.cells.columns[role].values for role in table.label_roles]
+    columns = [table.counts.columns[field].values for field in table.counts.label_fields]
     texts = {text for values in columns if not isinstance(values, range) for text in values if type(text) is str}
     for mark in TAG_SEPARATORS if texts else ():
         if joined := spelling.joined_labels(texts, mark):

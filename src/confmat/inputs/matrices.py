@@ -12,9 +12,10 @@ from confmat.errors import ConfmatError, listing, one_of, shown
 from confmat.inputs import naming
 from confmat.inputs.columns import is_sparse, library_of, number_array
 from confmat.inputs.options import Options, declared_labels
-from confmat.labels.identity import Label, in_order
+from confmat.labels.identity import Value, in_order
 from confmat.messages import Message, either, option
-from confmat.tables.counts import Cells, Coded
+from confmat.tables.coded import Coded
+from confmat.tables.counts import ACTUAL, PREDICTED, Counts
 from confmat.tables.table import Schema, Table
 from confmat.tables.weights import Weights, check_total
 
@@ -138,11 +139,11 @@ def _names_total(label: Any) -> bool:
     return isinstance(label, str) and label.lower() in TOTALS
 
 
-def _table(down: Coded, across: Coded, counts: Array, order: Sequence[Label], options: Options, rows_are: str) -> Table:
+def _table(down: Coded, across: Coded, counts: Array, order: Sequence[Value], options: Options, rows_are: str) -> Table:
     if one_of("rows_are", rows_are, ("actual", "predicted")) == "predicted":
         down, across = across, down
-    cells = Cells({"actual": down, "predicted": across}, Weights(counts)).collapsed()
-    return Table("counts", cells, Schema(tuple(order), options.positive))
+    cells = Counts({ACTUAL: down, PREDICTED: across}, Weights(counts)).collapsed()
+    return Table(cells, Schema(tuple(order), options.positive))
 
 
 def _whole_numbers(counts: Any) -> Array:

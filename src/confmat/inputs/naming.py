@@ -10,6 +10,7 @@ from itertools import combinations
 from typing import Any
 
 from confmat.errors import ConfmatError, listing, nearest, shown
+from confmat.inputs.roles import is_of_model, keyword_of
 from confmat.messages import option
 
 _USUAL = {
@@ -49,7 +50,6 @@ _USUAL = {
 INDEX_NAMES = frozenset({"", "unnamed:0", "indexlevel0"})  # as `plain` spells what pandas and R call the row numbers
 MEASURE_NAMES = frozenset({"size", "len", "rows", "total", "0"})  # these name a column of counts, or any measurement
 COUNT_NAMES = MEASURE_NAMES | {"freq", "frequency", "count", "counts", "cnt", "n", "count(*)", "countstar()"}
-_COMPARED_ROLES = ("actual", "predicted", "score", "baseline", "candidate", "baseline_score", "candidate_score")
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ def find(role: str, wanted: Any, available: Sequence[Any], source: str, advice: 
 
 def cannot_tell(roles: Sequence[str], available: Sequence[Any], source: str, advice: str = "") -> ConfmatError:
     """For roles whose columns were not named, and have no usual name."""
-    names = [role.removeprefix("other_").removesuffix("_score") for role in roles]
+    names = list(map(keyword_of, roles))
     return ConfmatError(
         f"Cannot tell where {source} holds the {' and the '.join(names)} values.",
         f"Its columns: {listing(available, 30) or 'none'}.",
@@ -168,10 +168,11 @@ def check_apart(wanted: Mapping[str, Any], found: Mapping[str, Mapping[Any, Any]
     def spelled_out(role: str) -> set[Any]:
         return {name for name in flattened(wanted[role]) if not isinstance(name, Usual) and not is_pattern(name)}
 
-    for one, other in combinations([role for role in _COMPARED_ROLES if role in found], 2):
+    compared = sorted((role for role in found if role == "actual" or is_of_model(role)), key=is_of_model)
+    for one, other in combinations(compared, 2):
         shared = [name for column, name in found[one].items() if column in found[other]]
         if shared and len(spelled_out(one) & spelled_out(other)) < len(shared):
-            options = " and ".join(option(role.removesuffix("_score")) for role in (one, other))
+            options = " and ".join(option(keyword_of(role)) for role in (one, other))
             raise ConfmatError(
                 f"The column {shown(shared[0])} of {source} would be both {one} and {other.replace('_', ' ')}.",
                 f"Name a column for each with {options}.",

@@ -7,15 +7,15 @@ from typing import Any
 
 from confmat.errors import ConfmatError, listing, one_of, shown
 from confmat.inputs.columns import as_sequence
-from confmat.labels.identity import MISSING, Label, are_plain, canonical, check_one_kind
+from confmat.labels.identity import MISSING, Value, are_plain, canonical, check_one_kind
 from confmat.labels.spelling import normal_form
 
 
 @dataclass(frozen=True)
 class Options:
-    labels: tuple[Label, ...] | None = None
-    positive: Label | None = None
-    ignore: tuple[Label, ...] = ()
+    labels: tuple[Value, ...] | None = None
+    positive: Value | None = None
+    ignore: tuple[Value, ...] = ()
     missing: str = "unanswered"
     case: str | None = None
 
@@ -50,7 +50,7 @@ class Options:
         )
 
 
-def declared_labels(labels: Any, argument: str = "labels") -> tuple[Label, ...]:
+def declared_labels(labels: Any, argument: str = "labels") -> tuple[Value, ...]:
     if isinstance(labels, str):
         raise ConfmatError(f"{argument} must be a list of labels, but is the text {shown(labels)}.")
     values = labels.tolist() if hasattr(labels, "tolist") else as_sequence(labels, argument)

@@ -1,4 +1,4 @@
-"""From values as they were given to labels and gaps. It works on distinct values, in this one place."""
+"""From values as they were given to labels and missing values. It works on distinct values, in this one place."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -12,40 +12,38 @@ from confmat.inputs.options import Options, declared_labels
 from confmat.inputs.rows import Rows, cleaned
 from confmat.labels import spelling
 from confmat.labels.classes import Classes
-from confmat.labels.identity import DROPPED, IGNORED, MISSING, Label, Missing
+from confmat.labels.identity import DROPPED, IGNORED, MISSING, Missing, Value
 from confmat.messages import option
-from confmat.tables.aligning import marks_as_missing, read, resolved
-from confmat.tables.counts import Cells, Coded
-from confmat.tables.table import ANSWERS, Kind, Schema, Table
+from confmat.tables.aligning import align, marks_as_missing, respelled
+from confmat.tables.coded import Coded
+from confmat.tables.counts import ACTUAL, Counts
+from confmat.tables.table import Schema, Table
 
 
-def settle(
-    kind: Kind, cells: Cells, rows: Rows, options: Options, by: tuple[str, ...], order: Sequence[Label] | None = None
-) -> Table:
+def resolve(counts: Counts, rows: Rows, options: Options, order: Sequence[Value] | None = None) -> Table:
     """`order` is that of an ordered categorical, and serves where no labels are declared."""
     if rows.textual:
         options = options.as_text()
     rows.check(options)
-    roles = [role for role in ("actual", *ANSWERS) if role in cells.columns]
-    if not cells.tags:
-        columns = {role: cells.columns[role].used() for role in roles}
+    if fields := counts.label_fields:
+        columns = {field.name: counts.columns[field].used() for field in fields}
         checks.check_label_count(rows, {role: len(column.values) for role, column in columns.items()})
-        # Marks such as NA wait until the table is read, unless something needs to know about them now.
-        marks_wait = cells.scores is None and options.labels is None and options.missing == "unanswered"
-        cells = cells.with_columns(**as_labels(columns, rows, options, marks_wait))
-    cells = _account_for_gaps(cells, roles[1:], options.missing)
+        # Marks such as NA wait until the table is aligned, unless something needs to know about them now.
+        marks_wait = counts.scores is None and options.labels is None and options.missing == "unanswered"
+        counts = counts.with_columns(dict(zip(fields, as_labels(columns, rows, options, marks_wait).values())))
+    counts = _with_missing_policy(counts, options.missing)
     if options.labels is None and order:
         kept = cleaned(Coded(order, np.zeros(0, int)), "actual", rows.textual).values
         kept = [label for label in kept if label not in options.ignore and not isinstance(label, Missing)]
         options = replace(options, labels=declared_labels(kept) if kept else None)
-    schema = Schema(options.labels, options.positive, case=options.case, textual=rows.textual, by=by, notes=rows.notes)
-    return Table(kind, cells, schema)
+    schema = Schema(options.labels, options.positive, case=options.case, textual=rows.textual, notes=rows.notes)
+    return Table(counts, schema)
 
 
 def as_labels(
     given: Mapping[str, Coded], rows: Rows, options: Options, marks_wait: bool = False
 ) -> Mapping[str, Coded]:
-    """Each raw value as a label or a gap. For a file, `options` are as text."""
+    """Each raw value as a label, or as missing. For a file, `options` are as text."""
     spelled = {role: cleaned(column, role, rows.textual) for role, column in given.items()}
     if options.ignore:
         checks.check_ignore(options.ignore, spelled["actual"].values)
@@ -54,7 +52,7 @@ def as_labels(
             role: column.renamed(IGNORED if value in ignored else value for value in column.values)
             for role, column in spelled.items()
         }
-    columns = marks_as_missing(spelled, options.labels) if rows.textual else spelled
+    columns = marks_as_missing(spelled, spelled["actual"], options.labels) if rows.textual else spelled
     vocabulary = [*(column.values for column in columns.values()), options.labels or ()]
     are_codes = rows.textual and any(map(spelling.are_codes, vocabulary))
     # Beside actuals of 0 and 1, fractions are scores however they are written.
@@ -78,22 +76,22 @@ def class_places(rows: Rows, options: Options, table: Table) -> tuple[Classes, d
     The values take the same steps as in counting, so that the rows shown for a cell are those that it holds.
     """
     raw = {role: rows.columns[role].coded.used().values for role in ("actual", "predicted") if role in rows.columns}
-    settled = as_labels(
+    labels = as_labels(
         {role: Coded(values, np.arange(len(values))) for role, values in raw.items()}, rows, options.as_text()
     )
-    classes, label_of = read(table).classes, resolved(table)[1]
+    classes, label_of = align(table).classes, respelled(table)[1]
     return classes, {
         role: {value: classes.places.get(label_of(label), -1) for value, label in zip(raw[role], column.tolist())}
-        for role, column in settled.items()
+        for role, column in labels.items()
     }
 
 
 def within_declared(column: Coded, role: str, rows: Rows, options: Options, are_codes: bool) -> Coded:
-    """The column with a gap for each answer that is not among the declared labels."""
+    """The column with each answer that is not among the declared labels as missing."""
     assert options.labels is not None
     case = options.case if options.case or (rows.textual and role != "actual") else "keep"
 
-    def key(label: Label) -> Any:
+    def key(label: Value) -> Any:
         if not rows.textual:
             return spelling.case_key(label, case)
         return spelling.match_key(label, case) if are_codes else spelling.case_key(spelling.typed(label), case)
@@ -115,35 +113,35 @@ def within_declared(column: Coded, role: str, rows: Rows, options: Options, are_
     return column.renamed(outside.get(value, value) for value in column.values)
 
 
-def _is_gap(value: Any) -> bool:
+def _is_missing(value: Any) -> bool:
     return isinstance(value, Missing)
 
 
-def _has_gaps(column: Coded) -> bool:
+def _has_missing(column: Coded) -> bool:
     return not isinstance(column.values, range) and Missing in set(map(type, column.values))
 
 
-def _account_for_gaps(cells: Cells, answers: Sequence[str], missing: str) -> Cells:
-    if not any(_has_gaps(cells.columns[role]) for role in ("actual", *answers)):
-        return cells
-    actual = cells.columns["actual"]
-    skipped = actual.where(_is_gap)
-    unanswered = np.zeros(len(cells), bool)
-    for role in answers:
-        unanswered |= cells.columns[role].where(_is_gap) & ~skipped
+def _with_missing_policy(counts: Counts, missing: str) -> Counts:
+    actual, answers = counts.actual, {model: counts.columns[model] for model in counts.models}
+    if not any(map(_has_missing, (actual, *answers.values()))):
+        return counts
+    skipped = actual.where(_is_missing)
+    unanswered = np.zeros(len(counts), bool)
+    for column in answers.values():
+        unanswered |= column.where(_is_missing) & ~skipped
     if missing == "error":
-        lost = actual.where(lambda value: _is_gap(value) and value != IGNORED)
+        lost = actual.where(lambda value: _is_missing(value) and value != IGNORED)
         for rows, lack in ((lost, "no actual or no score"), (unanswered, "no answer among the labels")):
-            if count := int(cells.mass.rows[rows].sum()):
+            if count := int(counts.weights.rows[rows].sum()):
                 raise ConfmatError(
                     f"Found {plural(count, 'row')} with {lack}, and {option('missing', missing)} forbids that.",
                     f"Fill them in, or use {option('missing', 'drop')}.",
                 )
     if missing == "drop" and unanswered.any():
-        cells = cells.with_columns(actual=actual.replacing(unanswered, DROPPED))
+        counts = counts.with_columns({ACTUAL: actual.replacing(unanswered, DROPPED)})
         skipped |= unanswered
     if not skipped.any():
-        return cells
+        return counts
     # What was predicted for a skipped row must not become a class.
-    cells = cells.with_columns(**{role: cells.columns[role].replacing(skipped, MISSING) for role in answers})
-    return replace(cells, tags=cells.tags.keeping(~skipped[cells.tags.row])) if cells.tags else cells
+    counts = counts.with_columns({model: column.replacing(skipped, MISSING) for model, column in answers.items()})
+    return replace(counts, tags=counts.tags.keeping(~skipped[counts.tags.row])) if counts.tags else counts

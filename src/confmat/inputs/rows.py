@@ -1,4 +1,4 @@
-"""Rows in memory, wherever they came from, and their conversion to cells."""
+"""Rows in memory, wherever they came from, and their conversion to counts."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -10,17 +10,17 @@ import numpy as np
 from confmat.arrays import Array, in_parallel
 from confmat.errors import ConfmatError, plural, shown
 from confmat.inputs.columns import Column, is_compiled, label_column, library_of, number_array
-from confmat.inputs.encoding import encode_array
 from confmat.inputs.masks import refuse_channels
 from confmat.inputs.options import Options
+from confmat.inputs.roles import KEY_ROLES, WEIGHT_ROLES, field_of
 from confmat.labels.identity import Missing, are_plain, canonical
 from confmat.labels.spelling import normal_form
 from confmat.messages import option
-from confmat.tables.counts import Cells, Coded
+from confmat.tables.coded import Coded
+from confmat.tables.counts import Counts, Field, Scores, key_fields
+from confmat.tables.tags import TagRows
 from confmat.tables.weights import Weights, check_total
 
-WEIGHT_ROLES = ("weight", "frequency", "amount")
-SCORE_ROLES = ("score", "baseline_score", "candidate_score")
 USE_WEIGHT = f"For each row's importance, use {option('weight')}."
 WEIGHT_LIMIT = 1e60  # formulas multiply up to four sums of weights
 
@@ -35,7 +35,7 @@ class Rows:
 
     columns: Mapping[str, Any]
     names: Mapping[str, Any] = field(default_factory=dict)  # what `data=` calls each role
-    mass: Weights | None = None  # given when an engine has already grouped the rows
+    weights: Weights | None = None  # given when an engine has already grouped the rows
     textual: bool = False
     notes: tuple[str, ...] = ()
     place: Callable[[str, Any], str] = lambda role, value: ""  # where in a file a value stands
@@ -89,7 +89,7 @@ def check_shapes(role: str, shape: tuple[int, ...], other_role: str, other: tupl
             "They must have one value for each row."
         )
     advice = "They must have the same shape."
-    if len(sides[0]) != len(sides[1]) and other_role not in (*WEIGHT_ROLES, "by"):
+    if len(sides[0]) != len(sides[1]) and other_role not in (*WEIGHT_ROLES, *KEY_ROLES):
         advice = (
             "For one-hot rows or class probabilities, take argmax over the class axis, or use confmat.sweep; "
             "for several labels a row, use confmat.count_multilabel."
@@ -97,9 +97,9 @@ def check_shapes(role: str, shape: tuple[int, ...], other_role: str, other: tupl
     raise ConfmatError(f"{role} has shape {shape} but {other_role} has shape {other}. {advice}")
 
 
-def mass_of(rows: Rows, shape: tuple[int, ...]) -> Weights:
-    if rows.mass is not None:
-        return rows.mass
+def weights_of(rows: Rows, shape: tuple[int, ...]) -> Weights:
+    if rows.weights is not None:
+        return rows.weights
     given = {}
     for role in WEIGHT_ROLES:
         if role in rows.columns:
@@ -138,53 +138,50 @@ def cleaned(column: Coded, role: str, textual: bool) -> Coded:
     return column.renamed(map(normal_form, column.values)) if textual else column
 
 
-def cells_of(
-    rows: Rows, shape: tuple[int, ...], columns: Mapping[str, Coded], **payload: Any
-) -> tuple[Cells, tuple[str, ...]]:
-    """One cell for each row, with its group and mass; and the names of the columns that make the group."""
-    names: tuple[str, ...] = ()
-    if "by" in rows.columns:
-        parts = _group_parts(rows, shape)
-        names = tuple(map(str, parts))
-        columns = {"group": _group_column(list(parts.values()), shape, rows.textual), **columns}
-    cells = Cells(columns, mass_of(rows, shape), **payload)
-    if not cells.mass.single and not cells.mass.rows.all():
-        cells = cells.take(cells.mass.rows.nonzero()[0])
-    return cells, names
+def counts_of(
+    rows: Rows,
+    shape: tuple[int, ...],
+    columns: Mapping[str, Coded],
+    scores: Scores | None = None,
+    tags: TagRows | None = None,
+) -> Counts:
+    """One cell for each row, with its keys and weights. `columns` has the labels, by role."""
+    fields: dict[Field, Coded] = {}
+    for role in KEY_ROLES:
+        if role in rows.columns:
+            parts = _key_parts(rows, role, shape)
+            keys = [_key_column(part, role, shape, rows.textual) for part in parts.values()]
+            fields.update(zip(key_fields(role, parts), keys))
+    fields.update({field_of(role): column for role, column in columns.items()})
+    counts = Counts(fields, weights_of(rows, shape), scores, tags)
+    if not counts.weights.single and not counts.weights.rows.all():
+        return counts.take(counts.weights.rows.nonzero()[0])
+    return counts
 
 
-def _group_parts(rows: Rows, shape: tuple[int, ...]) -> Mapping[Any, Any]:
-    by = rows.columns["by"]
-    if frame := as_frame(by):
+def _key_parts(rows: Rows, role: str, shape: tuple[int, ...]) -> Mapping[Any, Any]:
+    """The columns of a key, by name. It may be one column, a frame, a list of columns, or a tuple for each row."""
+    key = rows.columns[role]
+    if frame := as_frame(key):
         return frame
-    parts = None
-    if isinstance(by, list | tuple) and by:
-        if isinstance(by[0], tuple) and len(by) == math.prod(shape):
-            parts = list(zip(*by))
-        elif len(shape) == 1 and (
-            isinstance(by[0], list | tuple) or len(getattr(by[0], "shape", ())) or library_of(by[0]) == "pyarrow"
-        ):
-            parts = list(by)
-    elif isinstance(by, np.ndarray) and by.ndim == 2 and by.shape[:1] == shape:
-        parts = list(by.T)
-    if parts is None:
-        return {rows.names.get("by") or getattr(by, "name", None) or "group": by}
+    is_list = isinstance(key, list | tuple) and len(key) > 0
+    if is_list and isinstance(key[0], tuple) and len(key) == math.prod(shape):
+        parts = list(zip(*key))
+    elif is_list and len(shape) == 1 and _is_column(key[0]):
+        parts = list(key)
+    elif isinstance(key, np.ndarray) and key.ndim == 2 and key.shape[:1] == shape:
+        parts = list(key.T)
+    else:
+        return {rows.names.get(role) or getattr(key, "name", None) or "group": key}
     return {f"group {place + 1}": part for place, part in enumerate(parts)}
 
 
-def _group_column(parts: list[Any], shape: tuple[int, ...], textual: bool) -> Coded:
-    joint = None
-    for part in parts:
-        column = label_column(part, "by")
-        check_shapes("actual", shape, "by", column.shape)
-        coded = cleaned(column.coded, "by", textual)
-        coded = coded.renamed((None if isinstance(value, Missing) else value,) for value in coded.values)
-        if joint is not None:
-            width = len(coded.values)
-            pairs = encode_array(joint.codes.astype(np.int64) * width + coded.codes)
-            coded = Coded(
-                [joint.values[pair // width] + coded.values[pair % width] for pair in pairs.values], pairs.codes
-            )
-        joint = coded
-    assert joint is not None
-    return joint if len(parts) > 1 else Coded([key for (key,) in joint.values], joint.codes)
+def _is_column(value: Any) -> bool:
+    return isinstance(value, list | tuple) or bool(getattr(value, "shape", ())) or library_of(value) == "pyarrow"
+
+
+def _key_column(part: Any, role: str, shape: tuple[int, ...], textual: bool) -> Coded:
+    column = label_column(part, role)
+    check_shapes("actual", shape, role, column.shape)
+    coded = cleaned(column.coded, role, textual)
+    return coded.renamed(None if isinstance(value, Missing) else value for value in coded.values)

@@ -1,11 +1,11 @@
-"""Tables of scores: one for each row, two to compare, or one for each class or tag."""
+"""Tables of scores: one for each model, or one for each class or tag."""
 
 import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -14,17 +14,18 @@ from confmat.errors import ConfmatError, listing, shown
 from confmat.inputs.columns import is_sparse, label_column, number_array
 from confmat.inputs.masks import refuse_channels
 from confmat.inputs.options import Options, declared_labels
-from confmat.inputs.resolving import settle
-from confmat.inputs.rows import SCORE_ROLES, Rows, as_frame, cells_of, check_shapes
+from confmat.inputs.resolving import resolve
+from confmat.inputs.roles import holds_scores, model_of
+from confmat.inputs.rows import Rows, as_frame, check_shapes, counts_of
 from confmat.inputs.tagged import tag_table, without_affixes
 from confmat.labels import spelling
-from confmat.labels.identity import NO_SCORE, Label, Missing, in_order, name_of
+from confmat.labels.identity import NO_SCORE, Missing, Value, in_order, name_of
 from confmat.messages import option
-from confmat.tables.counts import Cells
-from confmat.tables.table import Kind, Table
+from confmat.tables.coded import Coded
+from confmat.tables.counts import Bins, Counts, Scores
+from confmat.tables.table import Table
 from confmat.tables.weights import Weights
 
-Bins: TypeAlias = tuple[int, float, float]
 _MOST_BINS = 1_000_000_000
 
 
@@ -55,7 +56,7 @@ def binned(scores: Array, bins: Bins) -> Array:
 def count_scores(
     rows: Rows, options: Options, bins: Bins | None = None, multilabel: bool = False, separator: str | None = None
 ) -> Table:
-    roles = [role for role in SCORE_ROLES if role in rows.columns]
+    roles = list(filter(holds_scores, rows.columns))
     frame = as_frame(rows.columns[roles[0]]) if len(roles) == 1 else None
     given = frame or {role: rows.columns[role] for role in roles}
     parts = [_score_array(values, str(name)) for name, values in given.items()]
@@ -79,28 +80,35 @@ def count_scores(
             check_shapes("actual", column.shape, role, part.shape)
         scores = _matrix([part.ravel() for part in parts])
     scores, lost = _prepared(scores, bins)
-    coded = column.coded if lost is None else column.coded.replacing(lost, NO_SCORE)
-    cells, by = cells_of(rows, column.shape, {"actual": coded}, scores=scores)
-    kind: Kind = "class_scores" if per_class else "sweep" if len(roles) == 1 else "score_comparison"
-    table = settle(kind, _owned(cells), rows, options, by, column.order)
-    names = _score_labels(table, frame, scores.shape[1]) if per_class else ()
-    if len(names) == 2 and table.schema.positive in names:  # as predict_proba gives for two classes
-        assert table.cells.scores is not None
-        own = table.cells.scores[:, [names.index(table.schema.positive)]]
-        table, names = Table("sweep", replace(table.cells, scores=own), table.schema), ()
-    table = replace(table, schema=replace(table.schema, score_labels=names, bins=bins))
-    return replace(table, cells=table.cells.collapsed()) if bins else table
+    actual = column.coded if lost is None else column.coded.replacing(lost, NO_SCORE)
+    counts = counts_of(rows, column.shape, {"actual": actual}, Scores(scores, tuple(map(model_of, roles)), bins=bins))
+    table = resolve(_owned(counts), rows, options, column.order)
+    if per_class:
+        table = _with_score_labels(table, frame)
+    return Table(table.counts.collapsed(), table.schema) if bins else table
 
 
-def _owned(cells: Cells) -> Cells:
-    """The cells with arrays of their own: these may be the caller's, which the table must outlive."""
+def _with_score_labels(table: Table, frame: Any) -> Table:
+    scores, positive = table.counts.scores, table.schema.positive
+    assert scores
+    labels = _score_labels(table, frame, scores.values.shape[1])
+    if len(labels) == 2 and positive in labels:  # as predict_proba gives for two classes
+        scores = scores.holding(scores.values[:, [labels.index(positive)]])
+    else:
+        scores = replace(scores, labels=labels)
+    return Table(replace(table.counts, scores=scores), table.schema)
+
+
+def _owned(counts: Counts) -> Counts:
+    """The counts with arrays of their own: these may be the caller's, which the table must outlive."""
     columns = {
-        role: replace(column, codes=column.codes.astype(np.min_scalar_type(len(column.values))))
-        for role, column in cells.columns.items()
+        field: Coded(column.values, column.codes.astype(np.min_scalar_type(len(column.values))))
+        for field, column in counts.columns.items()
     }
-    rows = cells.mass.rows if cells.mass.single else cells.mass.rows.copy()
-    sums = {name: array.copy() for name, array in cells.mass.sums.items()}
-    return replace(cells, columns=columns, mass=Weights.of_sums(rows, sums, cells.mass.single))
+    weights = counts.weights
+    rows = weights.rows if weights.single else weights.rows.copy()
+    sums = {name: array.copy() for name, array in weights.sums.items()}
+    return replace(counts, columns=columns, weights=Weights.of_sums(rows, sums, weights.single))
 
 
 def _holds_sets(actual: Any) -> bool:
@@ -131,10 +139,10 @@ def _prepared(scores: Array, bins: Bins | None) -> tuple[Array, Array | None]:
     return binned(scores, bins) if bins else scores, lost
 
 
-def _score_labels(table: Table, frame: Any, width: int) -> tuple[Label, ...]:
+def _score_labels(table: Table, frame: Any, width: int) -> tuple[Value, ...]:
     """The class or tag of each column of scores: by its name, else in the order of the labels."""
-    schema, cells = table.schema, table.cells
-    values = cells.tags.names if cells.tags else cells.columns["actual"].values
+    schema, counts = table.schema, table.counts
+    values = counts.tags.names if counts.tags else counts.actual.values
     seen = [value for value in values if not isinstance(value, Missing)]
     known = schema.order or tuple(sorted(seen, key=_as_read) if schema.textual else in_order(seen))
     by_name = {name_of(label).casefold(): label for label in known} | {name_of(label): label for label in known}
@@ -163,7 +171,7 @@ def _score_labels(table: Table, frame: Any, width: int) -> tuple[Label, ...]:
     )
 
 
-def _in_natural_order(labels: Sequence[Label], textual: bool) -> list[Label]:
+def _in_natural_order(labels: Sequence[Value], textual: bool) -> list[Value]:
     """With `class_2` before `class_10`. Numbers, and a file's text that spells them, are in that order already."""
 
     def key(text: str) -> list[Any]:
@@ -174,7 +182,7 @@ def _in_natural_order(labels: Sequence[Label], textual: bool) -> list[Label]:
     return sorted(labels, key=key) if are_text and re.search("[0-9]", "".join(labels)) else list(labels)
 
 
-def _as_read(text: Label) -> tuple[bool, Any]:
+def _as_read(text: Value) -> tuple[bool, Any]:
     return spelling.is_word(text), spelling.typed(text)
 
 
@@ -184,11 +192,11 @@ def _tag_scores(
     if options.positive is not None:
         raise ConfmatError(f"{option('positive')} does not apply to tags: each tag is positive in its own table.")
     scores, lost = _prepared(scores, bins)
-    table = tag_table("multilabel_scores", rows, options, ("actual",), separator, scores=scores, lost=lost)
-    if frame and table.schema.order and not {*map(str, frame)} & {*map(str, table.schema.order)}:
-        short = dict(zip(table.schema.order, without_affixes(table.schema.order)))
-        assert table.cells.tags
-        cells = replace(table.cells, tags=table.cells.tags.renamed([short[tag] for tag in table.cells.tags.names]))
-        table = Table(table.kind, cells, replace(table.schema, order=tuple(short.values())))
-    names = _score_labels(table, frame, scores.shape[1])
-    return Table(table.kind, _owned(table.cells), replace(table.schema, score_labels=names, bins=bins))
+    table = tag_table(rows, options, ("actual",), separator, Scores(scores, bins=bins), lost)
+    counts, schema = _owned(table.counts), table.schema
+    if frame and schema.order and not {*map(str, frame)} & {*map(str, schema.order)}:
+        short = dict(zip(schema.order, without_affixes(schema.order)))
+        assert counts.tags
+        counts = replace(counts, tags=counts.tags.renamed([short[tag] for tag in counts.tags.names]))
+        schema = replace(schema, order=tuple(short.values()))
+    return _with_score_labels(Table(counts, schema), frame)

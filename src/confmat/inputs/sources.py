@@ -4,29 +4,18 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Any, TypedDict
+from typing import Any
 
 from confmat.errors import ConfmatError, nearest
 from confmat.inputs import naming
 from confmat.inputs.columns import check_indexes, label_column, library_of
 from confmat.inputs.long_form import find_frequency
+from confmat.inputs.roles import keyword_of
 from confmat.inputs.rows import Frame, Rows, cleaned, column_names
-from confmat.inputs.scored import Bins
-from confmat.output import PathLike
+from confmat.tables.counts import Bins
+from confmat.typing import FileOptions
 
 _HEAD = 1000  # rows
-
-
-class FileOptions(TypedDict, total=False):
-    """The keywords that apply when `data=` is a file."""
-
-    sheet: str | None
-    encoding: str | None
-    header: bool | None
-    quotes: bool | None
-    where: Mapping[str, Any] | None
-    truth: PathLike | None
-    id: str | int | None
 
 
 def fetch(
@@ -37,18 +26,20 @@ def fetch(
     bins: Bins | None = None,
     tags: bool = False,
     trial: Callable[[Rows], object] | None = None,
+    own_files: Mapping[str, Any] = {},
 ) -> Rows:
     """The columns for each role. With `data`, a required one that is None is found by its usual names.
 
     `trial` is given the first rows of a large file, so that a wrong column is refused before all is read.
     A column of counts is looked for, unless there is a weight or a frequency, which may be False.
+    `own_files` has the files of the models after the first, each by the keyword that gave it.
     """
     wanted = {**required, **{role: value for role, value in optional.items() if value is not None}}
     long_form = not wanted.keys() & {"frequency", "weight"}
     if wanted.get("frequency") is False:
         del wanted["frequency"]
-    for name, value in file_options.items():
-        if name not in FileOptions.__annotations__ and (name != "candidate_data" or len(required) < 3):
+    for name, value in (*file_options.items(), *own_files.items()):
+        if name not in FileOptions.__annotations__ and name not in own_files:
             raise TypeError(
                 f"There is no keyword {name!r}. {nearest(name, [*wanted, *optional, *FileOptions.__annotations__])}"
             )
@@ -59,14 +50,13 @@ def fetch(
             raise ConfmatError(f"{absent[0]} is None. Pass its values, or a frame or file as data=.")
         check_indexes(wanted)
         return Rows(wanted)
-    wanted = {
-        role: naming.Usual(role.removesuffix("_score")) if value is None else value for role, value in wanted.items()
-    }
+    wanted = {role: naming.Usual(keyword_of(role)) if value is None else value for role, value in wanted.items()}
     if _is_file(data):
         from confmat.inputs.files.dataset import Dataset
 
         _check_all_named(wanted, "a file")
-        dataset = data if isinstance(data, Dataset) else Dataset(data, **file_options)
+        others = [paths for paths in own_files.values() if paths is not None]
+        dataset = data if isinstance(data, Dataset) else Dataset(data, others, **file_options)
         notes: tuple[str, ...] = ()
         if long_form and not dataset.is_joined:
             dataset.open(wanted, tags)

@@ -1,4 +1,4 @@
-"""One side's tags, from an indicator matrix, a frame of 0/1 columns, lists or joined text."""
+"""The actual or the predicted tags, from an indicator matrix, a frame of 0/1 columns, lists or joined text."""
 
 import math
 from collections.abc import Sequence
@@ -15,18 +15,18 @@ from confmat.inputs.columns import as_sequence, is_sparse, label_column, library
 from confmat.inputs.options import declared_labels
 from confmat.inputs.rows import Frame, as_frame, cleaned
 from confmat.labels import spelling
-from confmat.labels.identity import MISSING, Label, Missing, canonical
+from confmat.labels.identity import MISSING, Missing, Value, canonical
 from confmat.messages import either, option
-from confmat.tables.counts import Coded
+from confmat.tables.coded import Coded
 
 _YES, _NO = {1, "yes", "y"}, {0, "no", "n"}
 
 
 @dataclass(frozen=True)
 class TagColumn:
-    """One side's tags: a matrix of flags, dense or sparse, or one entry for each tag of each row."""
+    """The actual or the predicted tags: a matrix of flags, dense or sparse, or one entry for each tag of each row."""
 
-    names: Sequence[Label]
+    names: Sequence[Value]
     missing: Array
     flags: Any = None
     entries: tuple[Array, Array] | None = None
@@ -36,7 +36,7 @@ class TagColumn:
         return self.entries if self.entries is not None else self.flags.nonzero()
 
 
-def read_tags(value: Any, role: str, textual: bool, labels: Sequence[Label] | None, separator: str | None) -> TagColumn:
+def read_tags(value: Any, role: str, textual: bool, labels: Sequence[Value] | None, separator: str | None) -> TagColumn:
     if (frame := as_frame(value)) is not None:
         return _of_frame(frame, role, textual)
     if is_sparse(value):
@@ -97,7 +97,7 @@ def _could_be_flag(tag: Any) -> bool:
     return tag is None or (isinstance(tag, str) and tag in ("0", "1"))
 
 
-def _column_labels(width: int, labels: Sequence[Label] | None, role: str) -> Sequence[Label]:
+def _column_labels(width: int, labels: Sequence[Value] | None, role: str) -> Sequence[Value]:
     if labels and len(labels) != width:
         raise ConfmatError(
             f"{role} has {width} columns, but {option('labels')} lists {len(labels)} tags. Name each column."

@@ -11,30 +11,30 @@ from confmat.errors import ConfmatError, listing
 from confmat.inputs.checks import check_label_count
 from confmat.inputs.columns import is_sparse
 from confmat.inputs.options import Options
-from confmat.inputs.resolving import settle, within_declared
-from confmat.inputs.rows import Rows, as_frame, cells_of, check_shapes
+from confmat.inputs.resolving import resolve, within_declared
+from confmat.inputs.rows import Rows, as_frame, check_shapes, counts_of
 from confmat.inputs.tag_columns import TagColumn, read_tags, tags_of_sets, texts_in
 from confmat.inputs.tag_text import separator_in
 from confmat.labels import spelling
-from confmat.labels.identity import MISSING, NO_SCORE, Label, Missing
+from confmat.labels.identity import MISSING, NO_SCORE, Missing, Value
 from confmat.messages import either, option
-from confmat.tables.counts import Coded
-from confmat.tables.table import TAGGED, Kind, Table
-from confmat.tables.tags import ACTUAL, PREDICTED, TagRows
+from confmat.tables.coded import Coded
+from confmat.tables.counts import TAGGED, Scores
+from confmat.tables.table import Table
+from confmat.tables.tags import IN_ACTUAL, IN_PREDICTED, TagRows
 
 
 def count_tags(rows: Rows, options: Options, separator: str | None = None) -> Table:
-    table = tag_table("multilabel", rows, options, ("actual", "predicted"), separator)
-    return replace(table, cells=table.cells.collapsed())
+    table = tag_table(rows, options, ("actual", "predicted"), separator)
+    return Table(table.counts.collapsed(), table.schema)
 
 
 def tag_table(
-    kind: Kind,
     rows: Rows,
     options: Options,
     roles: Sequence[str],
     separator: str | None = None,
-    scores: Array | None = None,
+    scores: Scores | None = None,
     lost: Array | None = None,
 ) -> Table:
     """A table with one cell for each row. `lost` marks the rows that lack a score."""
@@ -44,34 +44,35 @@ def tag_table(
     if separator is not None and (not separator or not texts):
         raise ConfmatError(f"{option('tag_separator')} is a mark that parts tags in text, and there is none to part.")
     separator = separator or separator_in(texts - set(labels or ()))
-    sides = [read_tags(rows.columns[role], role, rows.textual, labels, separator) for role in roles]
-    if len(sides) == 2 and sides[0].columnar != sides[1].columnar:
-        sides = _read_alike(sides, rows, roles)
-    check_label_count(rows, {role: len(side.names) for role, side in zip(roles, sides)})
-    shape = sides[0].missing.shape
-    check_shapes("actual", shape, roles[-1], sides[-1].missing.shape)
-    if len(sides) == 2 and sides[0].columnar and sides[1].columnar:
-        sides = _paired(sides[0], sides[1], labels)
+    tag_columns = [read_tags(rows.columns[role], role, rows.textual, labels, separator) for role in roles]
+    if len(tag_columns) == 2 and tag_columns[0].columnar != tag_columns[1].columnar:
+        tag_columns = _read_alike(tag_columns, rows, roles)
+    check_label_count(rows, {role: len(each.names) for role, each in zip(roles, tag_columns)})
+    shape = tag_columns[0].missing.shape
+    check_shapes("actual", shape, roles[-1], tag_columns[-1].missing.shape)
+    if len(tag_columns) == 2 and tag_columns[0].columnar and tag_columns[1].columnar:
+        tag_columns = _paired(tag_columns[0], tag_columns[1], labels)
     if rows.textual:
-        sides = [replace(side, names=list(map(spelling.normal_form, side.names))) for side in sides]
-    tags = joined(sides)
-    order = labels or next((tuple(side.names) for side in sides if side.columnar), None)
+        tag_columns = [replace(each, names=list(map(spelling.normal_form, each.names))) for each in tag_columns]
+    tags = joined(tag_columns)
+    order = labels or next((tuple(each.names) for each in tag_columns if each.columnar), None)
     if ignored:
         tags = tags.keeping(Coded(tags.names, tags.tag).where(lambda tag: tag not in ignored))
         order = order and tuple(tag for tag in order if tag not in ignored)
-    columns = {role: Coded([TAGGED, MISSING], side.missing.view(np.uint8)).used() for role, side in zip(roles, sides)}
+    columns = {
+        role: Coded([TAGGED, MISSING], each.missing.view(np.uint8)).used() for role, each in zip(roles, tag_columns)
+    }
     if labels:
         tags, columns, rows = _within_declared(tags, columns, rows, spelled)
     if scores is not None:
-        check_shapes("actual", shape, "score", scores.shape[:1])
+        check_shapes("actual", shape, "score", scores.values.shape[:1])
     if lost is not None:
         columns["actual"] = columns["actual"].replacing(lost, NO_SCORE)
-    cells, by = cells_of(rows, shape, columns, tags=tags, scores=scores)
-    table = settle(kind, cells, rows, options, by)
-    assert table.cells.tags
-    used = Coded(table.cells.tags.names, table.cells.tags.tag).used()
-    tags = replace(table.cells.tags, names=used.values, tag=used.codes.astype(np.intp, copy=False))
-    return Table(kind, replace(table.cells, tags=tags), replace(table.schema, order=order))
+    table = resolve(counts_of(rows, shape, columns, scores, tags), rows, options)
+    assert table.counts.tags
+    used = Coded(table.counts.tags.names, table.counts.tags.tag).used()
+    tags = replace(table.counts.tags, names=used.values, tag=used.codes.astype(np.intp, copy=False))
+    return Table(replace(table.counts, tags=tags), replace(table.schema, order=order))
 
 
 def _within_declared(
@@ -79,14 +80,14 @@ def _within_declared(
 ) -> tuple[TagRows, dict[str, Coded], Rows]:
     """A predicted tag that was not declared is left out, with a note. A row that has only such tags is unanswered."""
     are_codes = rows.textual and any(map(spelling.are_codes, (tags.names, options.labels or ())))
-    named, is_actual = Coded(tags.names, tags.tag), tags.side & ACTUAL != 0
+    named, is_actual = Coded(tags.names, tags.tag), tags.found_in & IN_ACTUAL != 0
     within_declared(named.take(is_actual).used(), "actual", rows, options, are_codes)
     predicted = within_declared(named, "predicted", rows, options, are_codes)
     stray = predicted.where(lambda tag: isinstance(tag, Missing))
     if not stray.any():
         return tags, columns, rows
     answered = np.zeros(tags.count, bool)
-    answered[tags.row[~stray & (tags.side & PREDICTED != 0)]] = True
+    answered[tags.row[~stray & (tags.found_in & IN_PREDICTED != 0)]] = True
     alone = stray & ~answered[tags.row]
     answers = columns["predicted"]
     codes = answers.codes.astype(np.intp)
@@ -98,15 +99,15 @@ def _within_declared(
     return tags.keeping(~stray), columns, rows
 
 
-def _read_alike(sides: list[TagColumn], rows: Rows, roles: Sequence[str]) -> list[TagColumn]:
+def _read_alike(tag_columns: list[TagColumn], rows: Rows, roles: Sequence[str]) -> list[TagColumn]:
     """Lists such as [0, 1] look like a matrix's rows, but beside lists of numbered tags they are tags too."""
-    matrix, given = int(sides[1].columnar), [rows.columns[role] for role in roles]
-    tags = [spelling.typed(tag) if rows.textual else tag for tag in sides[1 - matrix].names]
+    matrix, given = 1 if tag_columns[1].columnar else 0, [rows.columns[role] for role in roles]
+    tags = [spelling.typed(tag) if rows.textual else tag for tag in tag_columns[1 - matrix].names]
     is_matrix = (
         as_frame(given[matrix]) is not None or is_sparse(given[matrix]) or getattr(given[matrix], "ndim", 1) == 2
     )
     if is_matrix or not any(isinstance(tag, int) for tag in tags):
-        return sides
+        return tag_columns
     if set(tags) <= {0, 1}:
         raise ConfmatError(
             f"{roles[matrix]} could be a 0/1 matrix, but {roles[1 - matrix]} has rows of other lengths.",
@@ -117,42 +118,46 @@ def _read_alike(sides: list[TagColumn], rows: Rows, roles: Sequence[str]) -> lis
     return [tags_of_sets(value, role, rows.textual) for value, role in zip(given, roles)]
 
 
-def joined(sides: Sequence[TagColumn]) -> TagRows:
-    """The actual tags and, if there is a second side, the predicted ones."""
-    first, last = sides[0], sides[-1]
-    if all(side.flags is not None for side in sides) and list(first.names) == list(last.names):
-        if all(is_sparse(side.flags) for side in sides) and len(sides) == 2:
+def joined(tag_columns: Sequence[TagColumn]) -> TagRows:
+    """The actual tags and, if there is a second column, the predicted ones."""
+    first, last = tag_columns[0], tag_columns[-1]
+    if all(each.flags is not None for each in tag_columns) and list(first.names) == list(last.names):
+        if all(is_sparse(each.flags) for each in tag_columns) and len(tag_columns) == 2:
             return TagRows.of_sparse(first.names, first.flags, last.flags)
-        if not any(is_sparse(side.flags) for side in sides):
-            flags = [side.flags.view(np.uint8) for side in sides]
-            return TagRows.of_matrix(first.names, flags[0] + flags[1] * PREDICTED if len(sides) == 2 else flags[0])
-    entries = [side.rows_and_tags() for side in sides]
-    tags = Coded.concatenate([Coded(side.names, tag) for side, (_, tag) in zip(sides, entries)])
-    marks = np.repeat(np.array([ACTUAL, PREDICTED][: len(sides)], np.uint8), [len(row) for row, _ in entries])
+        if not any(is_sparse(each.flags) for each in tag_columns):
+            flags = [each.flags.view(np.uint8) for each in tag_columns]
+            return TagRows.of_matrix(
+                first.names, flags[0] + flags[1] * IN_PREDICTED if len(tag_columns) == 2 else flags[0]
+            )
+    entries = [each.rows_and_tags() for each in tag_columns]
+    tags = Coded.concatenate([Coded(each.names, tag) for each, (_, tag) in zip(tag_columns, entries)])
+    marks = np.repeat(
+        np.array([IN_ACTUAL, IN_PREDICTED][: len(tag_columns)], np.uint8), [len(row) for row, _ in entries]
+    )
     row = np.concatenate([row for row, _ in entries])
     return TagRows.of_entries(tags.values, len(first.missing), row, tags.codes, marks)
 
 
-def _paired(actual: TagColumn, predicted: TagColumn, labels: Sequence[Label] | None) -> list[TagColumn]:
+def _paired(actual: TagColumn, predicted: TagColumn, labels: Sequence[Value] | None) -> list[TagColumn]:
     """Columns pair by name: whole, or less a prefix such as `true_`. With no name in common, by position."""
     if len(actual.names) != len(predicted.names):
         raise ConfmatError(
             f"actual has {len(actual.names)} columns of tags but predicted has {len(predicted.names)}.",
             either("For lists of tags that are numbers, pass sets.", ""),
         )
-    sides = [actual, predicted]
+    tag_columns = [actual, predicted]
     if not set(actual.names) & set(predicted.names):
-        sides = [replace(side, names=without_affixes(side.names)) for side in sides]
-    names = [set(side.names) for side in sides]
+        tag_columns = [replace(each, names=without_affixes(each.names)) for each in tag_columns]
+    names = [set(each.names) for each in tag_columns]
     if not names[0] & names[1]:
-        named = sides[isinstance(actual.names, range)].names
-        sides = [replace(side, names=named) for side in sides]
+        named = tag_columns[1].names if isinstance(actual.names, range) else tag_columns[0].names
+        tag_columns = [replace(each, names=named) for each in tag_columns]
     elif names[0] != names[1]:
         raise ConfmatError(f"Only one of actual and predicted has a column for {listing(names[0] ^ names[1])}.")
-    if labels and len(labels) == len(actual.names) and not set(labels) & set(sides[0].names):
-        renames = dict(zip(sides[0].names, labels))
-        sides = [replace(side, names=[renames[name] for name in side.names]) for side in sides]
-    return sides
+    if labels and len(labels) == len(actual.names) and not set(labels) & set(tag_columns[0].names):
+        renames = dict(zip(tag_columns[0].names, labels))
+        tag_columns = [replace(each, names=[renames[name] for name in each.names]) for each in tag_columns]
+    return tag_columns
 
 
 def without_affixes(names: Sequence[Any]) -> Sequence[Any]:

@@ -9,9 +9,10 @@ import numpy as np
 
 from confmat.arrays import Array
 from confmat.errors import ConfmatError, nearest, shown
-from confmat.labels.identity import Label, Missing, canonical, check_one_kind, in_order, name_of
+from confmat.labels.identity import Missing, Value, canonical, check_one_kind, in_order, name_of
 from confmat.labels.spelling import normal_form, typed
 from confmat.messages import option
+from confmat.typing import Label
 
 _OPPOSITES = ((0, 1), (-1, 1), ("false", "true"), ("no", "yes"), ("negative", "positive"))
 
@@ -40,9 +41,20 @@ class Classes:
         """Where each class lies on an ordinal scale. Text has no scale until it is given an order."""
         if self.declared or len(self.labels) <= 2:
             return np.arange(len(self.labels), dtype=float)
-        if not all(isinstance(label, int | float) for label in self.labels):
+        numbers = [label for label in self.labels if isinstance(label, int | float)]
+        if len(numbers) < len(self.labels):
             return None
-        return np.array([label - self.labels[0] for label in self.labels], dtype=float)
+        return np.array([number - numbers[0] for number in numbers], dtype=float)
+
+    @cached_property
+    def against_rest(self) -> "Classes":
+        """The classes of the matrix at a threshold: all but the positive one become the rest."""
+        if len(self.labels) == 2:
+            return self
+        if self.positive is None:
+            return Classes((0, 1), 1, declared=True)
+        name = self.names[self.positive]
+        return Classes((f"not {name}", name), 1, declared=True)
 
     def check_positive(self) -> None:
         """In fresh input a stray positive class is a slip. One group or part of a table may well lack it."""
@@ -66,9 +78,7 @@ class Classes:
         raise ConfmatError(f"{argument} {shown(wanted)} is not a class here. {nearest(wanted, self.labels)}")
 
 
-def arrange(
-    seen: Sequence[Label], order: Sequence[Label] | None, positive: Label | None, infer_positive: bool
-) -> Classes:
+def arrange(seen: Sequence[Value], order: Sequence[Value] | None, positive: Value, infer_positive: bool) -> Classes:
     """Order the labels, pad a lone one to a pair, and settle the positive class."""
     declared = set(order or ())
     extra = in_order({label for label in seen if not isinstance(label, Missing)} - declared)
@@ -91,13 +101,19 @@ def arrange(
     return Classes(tuple(labels), place, order is not None and not extra, stray)
 
 
-def _opposite_of(label: Label) -> list[Label]:
+def _opposite_of(label: Value) -> list[Value]:
     """The other half of a customary pair, in the same type and letter case."""
     plain = label.lower() if isinstance(label, str) else label
     for pair in _OPPOSITES:
         if plain in pair:
-            other: Any = pair[plain == pair[0]]
+            other: Value = pair[1] if plain == pair[0] else pair[0]
             if isinstance(label, str):
-                return [other.upper() if label.isupper() else other.title() if label.istitle() else other]
+                return [_in_case_of(label, other)]
             return [bool(other) if isinstance(label, bool) else other]
     return []
+
+
+def _in_case_of(model: str, word: str) -> str:
+    if model.isupper():
+        return word.upper()
+    return word.title() if model.istitle() else word

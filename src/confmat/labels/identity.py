@@ -12,7 +12,7 @@ import numpy as np
 from confmat.errors import ConfmatError, shown
 from confmat.messages import either
 
-Label: TypeAlias = Any  # an int, bool, float, str or Enum member, as `canonical` returns it
+Value: TypeAlias = Any  # what a column holds: a label, a `Missing`, or a file's text that is yet to be read
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Missing:
     """What stands in a cell in place of a label, and why."""
 
     reason: str
-    value: Label = None
+    value: Value = None
 
 
 MISSING = Missing("missing")
@@ -39,14 +39,16 @@ def are_plain(values: Iterable[Any]) -> bool:
     return isinstance(values, range) or _PLAIN.issuperset(map(type, values))
 
 
-def canonical(value: Any, role: str) -> Label:
+def canonical(value: Any, role: str) -> Value:
     """The one Python value that stands for `value`, or MISSING."""
     if type(value) in _PLAIN or isinstance(value, Enum | Missing):
         return value
     if value is None or value is np.ma.masked or type(value).__name__ in ("NAType", "NaTType"):
         return MISSING
     if isinstance(value, float):
-        return MISSING if math.isnan(value) else int(value) if value.is_integer() else float(value)
+        if math.isnan(value):
+            return MISSING
+        return int(value) if value.is_integer() else float(value)
     if isinstance(value, str):
         return str(value)
     if isinstance(value, bytes | bytearray):
@@ -72,15 +74,15 @@ def canonical(value: Any, role: str) -> Label:
     return str(value)  # intervals, periods and UUIDs are known by their text
 
 
-def kind_of(label: Label) -> str:
+def kind_of(label: Value) -> str:
     if isinstance(label, str):
         return "text (str)"
     return f"numbers ({type(label).__name__})" if isinstance(label, int | float) else type(label).__name__
 
 
-def check_one_kind(columns: Mapping[str, Iterable[Label]]) -> None:
+def check_one_kind(columns: Mapping[str, Iterable[Value]]) -> None:
     """Refuse text against numbers: they would never be equal, so every row would count as wrong."""
-    first: dict[str, tuple[str, Label]] = {}
+    first: dict[str, tuple[str, Value]] = {}
     for role, values in columns.items():
         for value in dict(zip(map(type, values), values)).values():
             if not isinstance(value, Missing):
@@ -94,7 +96,7 @@ def check_one_kind(columns: Mapping[str, Iterable[Label]]) -> None:
 
 
 def sort_key(value: Any) -> tuple[Any, ...]:
-    """Numbers, then text, then gaps. Enum members come as they were defined."""
+    """Numbers, then text, then missing values. Enum members come as they were defined."""
     if isinstance(value, int | float):
         return (0, value)
     if isinstance(value, Enum):
@@ -109,7 +111,7 @@ def in_order(values: Iterable[Any]) -> list[Any]:
     return sorted(values) if set(map(type, values)) in ({int}, {str}) else sorted(values, key=sort_key)
 
 
-def joined_order(first: Sequence[Label] | None, second: Sequence[Label] | None) -> tuple[Label, ...] | None:
+def joined_order(first: Sequence[Value] | None, second: Sequence[Value] | None) -> tuple[Value, ...] | None:
     """The declared order of two merged tables: the one that holds the other, else the first and the rest."""
     if first is None and second is None:
         return None
@@ -121,7 +123,9 @@ def name_of(label: Any) -> str:
     """A label or a group's key, as a reader sees it."""
     if isinstance(label, tuple):
         return ", ".join(map(name_of, label))
-    return label.name if isinstance(label, Enum) else "(missing)" if label is None else str(label)
+    if label is None:
+        return "(missing)"
+    return label.name if isinstance(label, Enum) else str(label)
 
 
 def jsonable(label: Any) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
 
 from confmat.errors import ConfmatError, shown
-from confmat.labels.identity import MISSING, Label, Missing, jsonable
+from confmat.labels.identity import MISSING, Missing, Value, jsonable
 from confmat.messages import option
 
 # No leading zeros, and an exponent only with its sign: `007` and `1E5` are codes.
@@ -17,7 +17,7 @@ _TRUTHS = {"false": False, "true": True}
 NO_NUMBER = frozenset({"na", "nan", "n/a", "#n/a", "<na>", "null"})
 
 
-def normal_form(value: Label) -> str | Missing:
+def normal_form(value: Value) -> str | Missing:
     """One spelling for a cell's text, or for a Python value that is to be found among cells."""
     if isinstance(value, Missing):
         return value
@@ -30,7 +30,7 @@ def normal_form(value: Label) -> str | Missing:
     return text or MISSING
 
 
-def typed(text: Label) -> Label:
+def typed(text: Value) -> Value:
     """The number or truth value that text in normal form spells, else the text itself."""
     if not isinstance(text, str):
         return text
@@ -39,25 +39,25 @@ def typed(text: Label) -> Label:
     return _TRUTHS.get(text.lower(), text)
 
 
-def is_word(text: Label) -> bool:
+def is_word(text: Value) -> bool:
     return isinstance(typed(text), str)
 
 
-def is_no_number(text: Label) -> bool:
+def is_no_number(text: Value) -> bool:
     return isinstance(text, str) and text.lower() in NO_NUMBER
 
 
-def are_numbers(texts: Iterable[Label]) -> bool:
+def are_numbers(texts: Iterable[Value]) -> bool:
     """Whether a column holds only numbers, truth values and marks such as NA."""
     return not any(is_word(text) and not is_no_number(text) for text in texts)
 
 
-def is_padded(text: Label) -> bool:
+def is_padded(text: Value) -> bool:
     """Whether text in normal form is a fraction that ends in a zero, as 250.10 is."""
     return isinstance(text, str) and text.endswith("0") and bool(_FRACTION.fullmatch(text))
 
 
-def are_codes(texts: Collection[Label]) -> bool:
+def are_codes(texts: Collection[Value]) -> bool:
     """Whether a column's fractions are codes or versions, such as 250.1 and 250.10, and not numbers.
 
     A program that writes numbers pads all of them to one width, or none. So a last zero among fractions of
@@ -69,7 +69,7 @@ def are_codes(texts: Collection[Label]) -> bool:
     return len({len(fraction[1]) for fraction in fractions if fraction}) > 1
 
 
-def interpret(*columns: Collection[Label]) -> dict[Label, Label]:
+def interpret(*columns: Collection[Value]) -> dict[Value, Value]:
     """What each text stands for: numbers if all are numbers. TRUE and true are one label either way."""
     texts = {text for column in columns for text in column}
     if not any(map(is_word, texts)) and not any(map(are_codes, columns)):
@@ -81,7 +81,7 @@ def interpret(*columns: Collection[Label]) -> dict[Label, Label]:
     return {text: chosen[text.lower()] for text in spellings}
 
 
-def case_key(label: Label, case: str | None) -> Label:
+def case_key(label: Value, case: str | None) -> Value:
     """What spellings of one class have in common. Single letters keep their case unless folding is asked."""
     folds = isinstance(label, str) and case != "keep" and (case == "fold" or len(label) > 1)
     if not folds:
@@ -89,16 +89,16 @@ def case_key(label: Label, case: str | None) -> Label:
     return label.casefold() if label.isascii() else label.translate(NARROW).casefold()
 
 
-def match_key(text: Label, case: str | None) -> Label:
+def match_key(text: Value, case: str | None) -> Value:
     """What a file's spellings of one value have in common, for a value that the user has typed."""
     return case_key(text if is_padded(text) else typed(text), case)
 
 
 def fold_case(
-    declared: Iterable[Label], actual_rows: Mapping[Label, int], predicted: Iterable[Label], case: str | None
-) -> dict[Label, Label]:
+    declared: Iterable[Value], actual_rows: Mapping[Value, int], predicted: Iterable[Value], case: str | None
+) -> dict[Value, Value]:
     """For each spelling that is another class in a different letter case, that class."""
-    classes: dict[Label, Label] = {}
+    classes: dict[Value, Value] = {}
     exact = set(declared)
     for label in declared:
         classes.setdefault(case_key(label, case), label)
@@ -119,21 +119,21 @@ def fold_case(
     return {label: target for label, target in folded.items() if label != target}
 
 
-def commonest_spellings(rows: Mapping[Label, int], case: str | None) -> dict[Label, Label]:
+def commonest_spellings(rows: Mapping[Value, int], case: str | None) -> dict[Value, Value]:
     """For each spelling that has a commoner one in another letter case, that one."""
-    first: dict[Label, Label] = {}
+    first: dict[Value, Value] = {}
     ranked = sorted(rows, key=lambda text: (-rows[text], str(text)))
     chosen = {text: first.setdefault(case_key(text, case), text) for text in ranked}
     return {text: spelling for text, spelling in chosen.items() if text != spelling}
 
 
-def joined_labels(labels: Collection[Label], mark: str) -> list[str]:
+def joined_labels(labels: Collection[Value], mark: str) -> list[str]:
     """The labels that are other labels joined by `mark`, as `red, blue` is beside `red` and `blue`."""
     texts = {label for label in labels if isinstance(label, str)}
     return sorted(text for text in texts if mark in text and all(part.strip() in texts for part in text.split(mark)))
 
 
-def likely_slips(labels: Iterable[Label]) -> list[tuple[str, str]]:
+def likely_slips(labels: Iterable[Value]) -> list[tuple[str, str]]:
     """Pairs of labels that differ only in letter case, spaces or stray punctuation."""
     first: dict[str, str] = {}
     pairs = []

@@ -10,13 +10,12 @@ from confmat.arrays import Array, quietly
 from confmat.errors import ConfmatError, listing, one_of, plural, shown, warn
 from confmat.formulas import overlap, rates
 from confmat.formulas.registry import find_metric
-from confmat.formulas.tally import Floats, Proportion, Tally
+from confmat.formulas.tally import Proportion, Tally
 from confmat.labels.identity import canonical
 from confmat.metrics._targets import Targets, UndefinedMetricWarning, targets
 from confmat.metrics._types import (
     ArrayLike,
     Average,
-    Counts,
     LabelLike,
     Labels,
     Real,
@@ -27,6 +26,7 @@ from confmat.metrics._types import (
 )
 from confmat.metrics._whole import row_tally
 from confmat.stats.values import number
+from confmat.typing import CountArray, Floats
 
 _AVERAGES = ("binary", None, "micro", "macro", "weighted", "samples")
 
@@ -207,7 +207,7 @@ def three_scores(
     )
 
 
-def support_of(found: Targets, tally: Tally) -> Counts:
+def support_of(found: Targets, tally: Tally) -> CountArray:
     return tally.positives.astype(float if found.weighted else np.int64)
 
 
@@ -223,7 +223,7 @@ def precision_recall_fscore_support(
     warn_for: Collection[WarnFor] = ("precision", "recall", "f-score"),
     sample_weight: SampleWeight | None = None,
     zero_division: ZeroDivision = "warn",
-) -> tuple[Floats, Floats, Floats, Counts]: ...
+) -> tuple[Floats, Floats, Floats, CountArray]: ...
 @overload
 def precision_recall_fscore_support(
     y_true: ArrayLike,
@@ -248,7 +248,7 @@ def precision_recall_fscore_support(
     warn_for: Collection[WarnFor] = ("precision", "recall", "f-score"),
     sample_weight: SampleWeight | None = None,
     zero_division: ZeroDivision = "warn",
-) -> tuple[float, float, float, None] | tuple[Floats, Floats, Floats, Counts]:
+) -> tuple[float, float, float, None] | tuple[Floats, Floats, Floats, CountArray]:
     """Precision, recall, F-beta and, where there is no average, each class's rows.
 
     >>> precision_recall_fscore_support([0, 1, 1, 0], [0, 1, 0, 1], average="macro")

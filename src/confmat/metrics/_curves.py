@@ -10,12 +10,13 @@ import numpy.typing as npt
 from confmat.arrays import Array, quietly
 from confmat.errors import ConfmatError, listing, warn
 from confmat.formulas import rates
-from confmat.formulas.tally import Floats, Tally
+from confmat.formulas.tally import Tally
 from confmat.inputs.columns import number_array
 from confmat.inputs.rows import check_shapes
 from confmat.metrics._scores import customary_positive, one_column, ranking_of, rows_of, score_array, true_column
 from confmat.metrics._targets import UndefinedMetricWarning, warn_of_indexes, weights_for
 from confmat.metrics._types import ArrayLike, LabelLike, Real, SampleWeight, Thresholds
+from confmat.typing import Floats
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -10,12 +10,12 @@ from confmat.arrays import Array, quietly
 from confmat.errors import ConfmatError, listing, one_of, shown, warn
 from confmat.formulas import scores as formulas
 from confmat.formulas.ranking import Ranking
-from confmat.formulas.tally import Floats
 from confmat.inputs.columns import to_numpy
 from confmat.metrics._scores import class_columns, one_column, ranking_of, rows_of, score_array, true_column
 from confmat.metrics._targets import UndefinedMetricWarning, indicators, is_matrix, warn_of_indexes, weights_for
 from confmat.metrics._types import AreaAverage, ArrayLike, LabelLike, Labels, MultiClass, SampleWeight
 from confmat.stats.samples.rankings import one_vs_one
+from confmat.typing import Floats
 
 _AVERAGES = ("macro", "micro", "weighted", "samples", None)
 Area: TypeAlias = Callable[[Ranking], float]

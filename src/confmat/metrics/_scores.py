@@ -10,10 +10,10 @@ from confmat.formulas.ranking import Ranking
 from confmat.inputs.columns import number_array
 from confmat.inputs.options import declared_labels
 from confmat.inputs.rows import check_shapes
-from confmat.labels.identity import Label, canonical, check_one_kind
-from confmat.metrics._targets import column, placed, row_weights, sorted_labels
-from confmat.stats.samples.rankings import Rankings
-from confmat.tables.counts import Coded
+from confmat.labels.identity import Value, canonical, check_one_kind
+from confmat.metrics._targets import column, placed, sorted_labels
+from confmat.stats.samples.rankings import ranked
+from confmat.tables.coded import Coded
 
 
 def score_array(values: Any, name: str, rows: int) -> Array:
@@ -37,7 +37,7 @@ def one_column(scores: Array, name: str = "y_score") -> Array:
     return scores
 
 
-def true_column(y_true: Any) -> tuple[Coded, list[Label]]:
+def true_column(y_true: Any) -> tuple[Coded, list[Value]]:
     coded = column(y_true, "y_true").used()
     return coded, sorted_labels(y_true=coded.values)
 
@@ -47,7 +47,7 @@ def rows_of(actual: Coded, label: Any) -> Array:
     return actual.codes == actual.values.index(label) if label in actual.values else np.zeros(len(actual.codes), bool)
 
 
-def customary_positive(labels: list[Label]) -> Label:
+def customary_positive(labels: list[Value]) -> Value:
     if set(labels) <= {0, 1} or set(labels) <= {-1, 1}:
         return 1
     raise ConfmatError(
@@ -60,10 +60,10 @@ def ranking_of(scores: Array, is_positive: Array, weights: Array | None) -> Rank
     if weights is not None and not weights.all():
         kept = weights != 0
         scores, is_positive, weights = scores[kept], is_positive[kept], weights[kept]
-    return Rankings.of(scores, is_positive, row_weights(weights, len(scores))).weights
+    return ranked(scores, is_positive, weights).seen
 
 
-def class_columns(actual: Coded, seen: list[Label], labels: Any, width: int, tolerant: bool = False) -> Array:
+def class_columns(actual: Coded, seen: list[Value], labels: Any, width: int, tolerant: bool = False) -> Array:
     """The column of scores that is each row's own. Columns follow the sorted labels, as in scikit-learn."""
     classes = seen
     if labels is not None:

@@ -22,9 +22,9 @@ from confmat.inputs.options import declared_labels
 from confmat.inputs.rows import check_shapes, cleaned
 from confmat.inputs.tag_columns import TagColumn, read_tags
 from confmat.inputs.tagged import joined
-from confmat.labels.identity import MISSING, Label, are_plain, check_one_kind
+from confmat.labels.identity import MISSING, Value, are_plain, check_one_kind
 from confmat.stats.samples.tallying import Pairs, Tagged, Tallier
-from confmat.tables.counts import Coded
+from confmat.tables.coded import Coded
 from confmat.tables.grouping import group
 from confmat.tables.weights import Weights
 
@@ -102,7 +102,7 @@ def row_weights(weights: Array | None, rows: int) -> Weights:
     return Weights.of_rows(rows) if weights is None else Weights(Weights.of_rows(rows).rows, weights, single=True)
 
 
-def sorted_labels(**columns: Sequence[Label]) -> list[Label]:
+def sorted_labels(**columns: Sequence[Value]) -> list[Value]:
     try:
         return sorted({label for labels in columns.values() for label in labels})
     except TypeError:
@@ -110,7 +110,7 @@ def sorted_labels(**columns: Sequence[Label]) -> list[Label]:
         raise ConfmatError("The labels cannot be sorted. Pass numbers or text.") from None
 
 
-def placed(coded: Coded, labels: Sequence[Label]) -> Array:
+def placed(coded: Coded, labels: Sequence[Value]) -> Array:
     """Each row's place among `labels`."""
     if list(coded.values) == labels:
         return coded.codes
@@ -128,7 +128,7 @@ def warn_of_indexes(y_true: Any, other: Any) -> None:
 
 @dataclass(slots=True)
 class Targets:
-    labels: list[Label]
+    labels: list[Value]
     layout: Tallier
     values: Array  # each cell's rows, or the sum of their weights
     rows: Array

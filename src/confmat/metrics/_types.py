@@ -6,29 +6,9 @@ from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, TypeVar, overloa
 import numpy as np
 import numpy.typing as npt
 
-from confmat.formulas.tally import Floats
+from confmat.typing import Floats, SupportsArray, Values
 
-
-class SupportsArray(Protocol):
-    """An array, a tensor, or a column or frame of pandas, Polars or Arrow."""
-
-    def __array__(self) -> object: ...
-
-
-class SupportsArrayInterface(Protocol):
-    """An image of Pillow's."""
-
-    @property
-    def __array_interface__(self) -> object: ...
-
-
-class SparseMatrix(Protocol):
-    """A sparse matrix or array of SciPy's."""
-
-    def tocoo(self) -> object: ...
-
-
-ArrayLike: TypeAlias = Iterable[object] | SupportsArray | SupportsArrayInterface | SparseMatrix
+ArrayLike: TypeAlias = Values
 Real: TypeAlias = float | np.floating | np.integer
 LabelLike: TypeAlias = Hashable | SupportsArray  # an array with no axes is one label too
 Labels: TypeAlias = Iterable[object]
@@ -43,7 +23,6 @@ WarnFor: TypeAlias = Literal["precision", "recall", "f-score"]
 ZeroDivision: TypeAlias = Literal["warn"] | Real
 
 Integers: TypeAlias = npt.NDArray[np.int64]
-Counts: TypeAlias = npt.NDArray[np.int64 | np.float64]  # which of the two depends on the weights
 Thresholds: TypeAlias = npt.NDArray[np.floating | np.integer | np.bool]  # in the scores' own dtype
 
 Features = TypeVar("Features", contravariant=True)

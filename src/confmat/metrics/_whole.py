@@ -10,10 +10,11 @@ import numpy as np
 from confmat.arrays import Array, quietly, sum_by
 from confmat.errors import ConfmatError, listing, one_of, warn
 from confmat.formulas import agreement, diagnostic, rates
-from confmat.formulas.tally import Floats, Proportion, Tally
+from confmat.formulas.tally import Proportion, Tally
 from confmat.metrics._targets import Targets, UndefinedMetricWarning, targets
-from confmat.metrics._types import ArrayLike, Counts, Integers, Labels, Normalize, SampleWeight
+from confmat.metrics._types import ArrayLike, Integers, Labels, Normalize, SampleWeight
 from confmat.stats.samples.tallying import Tagged
+from confmat.typing import CountArray, Floats
 
 
 def _counted(function: str, y_true: Any, y_pred: Any, labels: Any, sample_weight: Any) -> Targets:
@@ -64,7 +65,7 @@ def confusion_matrix(
     labels: Labels | None = None,
     sample_weight: SampleWeight | None = None,
     normalize: Normalize | None = None,
-) -> Counts: ...
+) -> CountArray: ...
 def confusion_matrix(
     y_true: ArrayLike,
     y_pred: ArrayLike,
@@ -72,7 +73,7 @@ def confusion_matrix(
     labels: Labels | None = None,
     sample_weight: SampleWeight | None = None,
     normalize: Normalize | None = None,
-) -> Counts:
+) -> CountArray:
     """Counts with true labels as rows and predictions as columns.
 
     >>> confusion_matrix(["a", "b", "b"], ["a", "b", "a"], normalize="true").tolist()
@@ -95,7 +96,7 @@ def multilabel_confusion_matrix(
     sample_weight: SampleWeight | None = None,
     labels: Labels | None = None,
     samplewise: bool = False,
-) -> Counts:
+) -> CountArray:
     """`[[TN, FP], [FN, TP]]` for each class against the rest or, with `samplewise`, for each row.
 
     >>> multilabel_confusion_matrix([[1, 0], [1, 1]], [[1, 0], [0, 1]])[0].tolist()

@@ -1,1 +1,1 @@
-"""Averages, undefined values, intervals, tests and the choice of a threshold, for any formula."""
+"""Values, intervals, tests and thresholds. It holds numbers only: no wording, formatting or parsing."""

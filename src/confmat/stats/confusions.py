@@ -4,14 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from confmat.arrays import Array, quietly, spans, sum_by
-from confmat.stats.evaluation import Evaluation
-from confmat.stats.samples.tallying import FN, FP, TP, Pairs, Tagged
-from confmat.tables.grouping import group
-from confmat.tables.weights import Weights
+from confmat.arrays import Array, quietly, sum_by
 
 
-class Matrix(NamedTuple):
+class Confusions(NamedTuple):
     """The non-zero cells, by actual and then predicted class. A prediction of `size` is no answer."""
 
     actual: Array
@@ -30,9 +26,13 @@ class Matrix(NamedTuple):
         with quietly():
             return self.counts / totals.get(of, self.row_totals.sum())
 
+    def listed(self, cells: Array | slice = slice(None)) -> list[tuple[int, int, float]]:
+        return list(zip(self.actual[cells].tolist(), self.predicted[cells].tolist(), self.counts[cells].tolist()))
+
     def largest_errors(self, most: int | None = None) -> Array:
         wrong = ((self.actual != self.predicted) & (self.predicted < self.size)).nonzero()[0]
-        return wrong[(-self.counts[wrong]).argsort(kind="stable")[:most]]
+        largest: Array = wrong[(-self.counts[wrong]).argsort(kind="stable")[:most]]
+        return largest
 
     def most_confused(self, count: int) -> Array:
         """The classes in the largest errors, then the commonest of the rest."""
@@ -56,7 +56,8 @@ class Matrix(NamedTuple):
         for one, other in zip(self.actual[errors].tolist(), self.predicted[errors].tolist()):
             if chains[one] is chains[other]:
                 continue
-            one, other = (one, other) if len(chains[one]) >= len(chains[other]) else (other, one)
+            if len(chains[one]) < len(chains[other]):
+                one, other = other, one
             longer, shorter = chains[one], chains[other]
             if 2 * shorter.index(other) >= len(shorter):
                 shorter.reverse()
@@ -70,38 +71,45 @@ class Matrix(NamedTuple):
         return np.array([place for chain in sorted(distinct, key=len, reverse=True) for place in chain], np.intp)
 
 
+class Changes(NamedTuple):
+    """The cells that either of two matrices has, with their counts in each."""
+
+    actual: Array
+    predicted: Array
+    before: Array
+    after: Array
+
+    @classmethod
+    def between(cls, first: Confusions, second: Confusions) -> "Changes":
+        width = first.size + 1
+        keys = [matrix.actual.astype(np.int64) * width + matrix.predicted for matrix in (first, second)]
+        shared = np.union1d(*keys)
+        before = sum_by(shared.searchsorted(keys[0]), first.counts, len(shared))
+        after = sum_by(shared.searchsorted(keys[1]), second.counts, len(shared))
+        return cls(shared // width, shared % width, before, after)
+
+    @property
+    def change(self) -> Array:
+        return np.subtract(self.after, self.before)
+
+    def listed(self) -> list[tuple[int, int, float, float]]:
+        return list(zip(self.actual.tolist(), self.predicted.tolist(), self.before.tolist(), self.after.tolist()))
+
+    def take(self, cells: Array) -> "Changes":
+        return Changes(*(column[cells] for column in self))
+
+    def largest_in_errors(self, most: int | None = None) -> "Changes":
+        changed = ((self.before != self.after) & (self.actual != self.predicted)).nonzero()[0]
+        return self.take(changed[(-np.abs(self.change[changed])).argsort(kind="stable")[:most]])
+
+    def as_confusions(self, second: Confusions) -> Confusions:
+        """The size of each change as its count, so that classes can be ordered by it."""
+        row_totals = second.row_totals + 1  # a class with no rows must not divide by zero
+        return Confusions(self.actual, self.predicted, np.abs(self.change), row_totals, second.column_totals)
+
+
 def within(places: Array, size: int, actual: Array, predicted: Array) -> tuple[Array, Array]:
     """The cells between the chosen classes, and each class's place among those: -1 if none, and last for no answer."""
     moved = np.full(size + 1, -1)
     moved[places], moved[size] = np.arange(len(places)), len(places)
     return ((moved[actual] >= 0) & (moved[predicted] >= 0)).nonzero()[0], moved
-
-
-def matrix_of(evaluation: Evaluation) -> Matrix:
-    """For tags, a cell off the diagonal counts the rows where one tag was missed and the other wrongly given."""
-    layout, values = evaluation.sample.layouts[0], evaluation.sample.mass.value
-    actual, predicted, cells = (
-        (layout.actual, layout.predicted, slice(None)) if isinstance(layout, Pairs) else _substitutions(layout)
-    )
-    values = values[cells]
-    mass = Weights(values) if values.dtype.kind == "i" else Weights((values > 0).astype(np.int64), values)
-    (actual, predicted), mass = group([actual, predicted], [layout.size + 1] * 2, mass)
-    kept, counts = mass.value > 0, evaluation.counts
-    unanswered = sum_by(predicted, mass.value, layout.size + 1)[-1:]
-    return Matrix(
-        actual[kept],
-        predicted[kept],
-        mass.value[kept],
-        counts.positives,
-        np.append(counts.predicted_positives, unanswered),
-    )
-
-
-def _substitutions(layout: Tagged) -> tuple[Array, Array, Array]:
-    row, tag, state = layout.touches
-    hit, missed, extra = ((state == each).nonzero()[0] for each in (TP, FN, FP))
-    extras = np.bincount(row[extra], minlength=layout.tags.count)
-    repeats = extras[row[missed]]
-    partners = extra[spans((extras.cumsum() - extras)[row[missed]], repeats)]
-    first = np.concatenate([hit, np.repeat(missed, repeats)])
-    return tag[first], tag[np.concatenate([hit, partners])], row[first]

@@ -26,7 +26,9 @@ def only(t: Tally, place: int) -> Tally:
 
 def filled(query: Query, values: Array, averaging: bool = False) -> Array:
     """In an average, an undefined value counts as the worst: never predicting a class must not pay."""
-    stand_in = query.undefined if query.undefined is not None or not averaging else query.metric.worst
+    stand_in = query.undefined
+    if stand_in is None and averaging:
+        stand_in = query.metric.worst
     return values if stand_in is None else np.where(np.isnan(values), stand_in, values)
 
 
@@ -35,7 +37,7 @@ def evaluate(query: Query, t: Tally) -> Array:
     if query.average == "micro":
         values = number(of_classes(query, t.map(lambda counts: t.total(counts)[..., None])))[..., 0]
     elif query.average:
-        shares = t.positives if query.average == "weighted" else 1.0 * (t.positives > 0)
+        shares = t.positives if query.average == "weighted" else (t.positives > 0).astype(float)
         each = filled(query, number(of_classes(query, t)), averaging=True)
         values = t.total(np.where(shares > 0, shares * each, 0)) / t.total(shares)
     elif query.place is None:

@@ -1,135 +1,168 @@
-"""Cells: named columns of coded values, and the mass of each combination. Every table is made of them."""
+"""Counts: the one owner of which columns a table has, and of how many models."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from confmat.arrays import Array, run_starts, sum_by
+from confmat.arrays import Array, sum_by
+from confmat.labels.identity import Value
+from confmat.tables.coded import Coded
 from confmat.tables.grouping import group
 from confmat.tables.tags import TagRows
 from confmat.tables.weights import Weights
 
+Bins: TypeAlias = tuple[int, float, float]  # how many, from where, to where
 
-@dataclass(frozen=True)
-class Coded:
-    """A column as its distinct values and, for each row, a place among them.
 
-    Cleaning works on the values, so it costs the same for a billion rows as for a hundred.
-    """
+class Field(NamedTuple):
+    """What a column is for: the "actual", a "model"'s answers, or else a key, such as one to group "by"."""
 
-    values: Sequence[Any]
-    codes: Array
+    role: str
+    name: str
 
-    def take(self, index: Array | slice) -> "Coded":
-        return Coded(self.values, self.codes[index])
 
-    def tolist(self) -> list[Any]:
-        return list(map(self.values.__getitem__, self.codes.tolist()))
+ACTUAL = Field("actual", "actual")
+PREDICTED = Field("model", "predicted")  # the answers of a table's only model
+TAGGED = "tags"  # what the actual and the answers hold where they are sets of tags, and not missing
 
-    def where(self, test: Callable[[Any], bool]) -> Array:
-        """Which rows hold a value that passes `test`."""
-        return np.fromiter(map(test, self.values), bool, len(self.values))[self.codes]
 
-    def recoded(self, values: Sequence[Any], places: Sequence[int] | Array) -> "Coded":
-        """The same rows over new `values`, given the new place of each old value."""
-        lookup = np.asarray(places, np.intp)
-        if (lookup == np.arange(len(lookup))).all():
-            return Coded(values, self.codes)
-        return Coded(values, lookup.astype(np.min_scalar_type(len(values))).take(self.codes))
-
-    def renamed(self, names: Iterable[Any]) -> "Coded":
-        """Each value replaced by its new name. Values with one name become one value."""
-        places: dict[Any, int] = {}
-        moved = [places.setdefault(name, len(places)) for name in names]
-        return self.recoded(list(places), moved)
-
-    def replacing(self, rows: Array, value: Any) -> "Coded":
-        """The column with `value` in the rows that a mask picks."""
-        codes = np.where(rows, np.intp(len(self.values)), self.codes)
-        values = [*self.values, value]
-        return Coded(values, codes).renamed(values).used()
-
-    def used(self) -> "Coded":
-        """The column without the values that no row holds."""
-        present = np.zeros(len(self.values), bool)
-        for sample in (self.codes[:: 1 + len(self.codes) // (32 * len(present) + 4096)], self.codes):
-            present[sample] = True
-            if present.all():
-                return self
-        return self.recoded([self.values[place] for place in present.nonzero()[0].tolist()], present.cumsum() - 1)
-
-    @staticmethod
-    def concatenate(parts: Sequence["Coded"]) -> "Coded":
-        places: dict[Any, int] = {}
-        codes = [
-            np.array([places.setdefault(value, len(places)) for value in part.values], np.intp)[part.codes]
-            for part in parts
-        ]
-        return Coded(list(places), np.concatenate(codes))
+def key_fields(role: str, names: Iterable[object]) -> list[Field]:
+    """A field for each name. Names that read alike, as 1 and "1" do, are told apart by their place."""
+    texts = list(map(str, names))
+    return [Field(role, f"{text} ({place + 1})" if text in texts[:place] else text) for place, text in enumerate(texts)]
 
 
 @dataclass(frozen=True)
-class Cells:
-    """Columns are named by role: `group`, `actual`, and `predicted` or `baseline` and `candidate`."""
+class Scores:
+    """A row of scores for each cell: one for each model or, with `labels`, one for each class or tag."""
 
-    columns: Mapping[str, Coded]
-    mass: Weights
-    scores: Array | None = None  # one row of scores for each cell
-    tags: TagRows | None = None  # one pair of tag sets for each cell
+    values: Array
+    models: tuple[str, ...] = (PREDICTED.name,)
+    labels: tuple[Value, ...] = ()
+    bins: Bins | None = None
+
+    def holding(self, values: Array) -> "Scores":
+        return Scores(values, self.models, self.labels, self.bins)
+
+
+class Shape(NamedTuple):
+    """What a kind of result needs of its counts."""
+
+    models: int = 1
+    tags: bool = False
+    answers: Literal["labels", "a score", "a score for each label"] = "labels"
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Cells: combinations of keys, an actual and each model's answer, with the weights of their rows."""
+
+    columns: Mapping[Field, Coded]
+    weights: Weights
+    scores: Scores | None = None
+    tags: TagRows | None = None  # the actual and the predicted set of each cell
 
     def __len__(self) -> int:
-        return len(self.mass.rows)
+        return len(self.weights.rows)
 
-    def take(self, index: Array) -> "Cells":
-        columns = {role: column.take(index) for role, column in self.columns.items()}
-        scores = None if self.scores is None else self.scores[index]
-        return Cells(columns, self.mass.take(index), scores, self.tags and self.tags.take(index))
+    @property
+    def actual(self) -> Coded:
+        return self.columns[ACTUAL]
 
-    def with_columns(self, **columns: Coded) -> "Cells":
-        return Cells({**self.columns, **columns}, self.mass, self.scores, self.tags)
+    @property
+    def models(self) -> list[Field]:
+        """The columns of answers. A model that gives scores has none."""
+        return [field for field in self.columns if field.role == "model"]
 
-    def without(self, *roles: str) -> "Cells":
-        return replace(self, columns={role: kept for role, kept in self.columns.items() if role not in roles})
+    @property
+    def keys(self) -> list[Field]:
+        return [field for field in self.columns if field.role not in ("actual", "model")]
 
-    def rows_by_value(self, role: str) -> dict[Any, int]:
-        column = self.columns[role]
-        return dict(zip(column.values, sum_by(column.codes, self.mass.rows, len(column.values)).tolist()))
+    @property
+    def by(self) -> list[Field]:
+        """The keys that make groups. Any others say how the rows were sampled."""
+        return [field for field in self.columns if field.role == "by"]
 
-    def collapsed(self, keep_values: bool = False) -> "Cells":
+    @property
+    def label_fields(self) -> list[Field]:
+        """The columns whose values are classes."""
+        return [] if self.tags else [ACTUAL, *self.models]
+
+    @property
+    def shape(self) -> Shape:
+        tags = self.tags is not None
+        if self.scores is None:
+            return Shape(len(self.models), tags)
+        return Shape(len(self.scores.models), tags, "a score for each label" if self.scores.labels else "a score")
+
+    def groups(self) -> Coded:
+        """Each cell's group: the value of its one `by` column, or a tuple of several."""
+        return Coded.combined([self.columns[field] for field in self.by])
+
+    def rows_by_value(self, field: Field) -> dict[Any, int]:
+        column = self.columns[field]
+        return dict(zip(column.values, sum_by(column.codes, self.weights.rows, len(column.values)).tolist()))
+
+    def take(self, index: Array) -> "Counts":
+        columns = {field: column.take(index) for field, column in self.columns.items()}
+        scores = self.scores and self.scores.holding(self.scores.values[index])
+        return Counts(columns, self.weights.take(index), scores, self.tags and self.tags.take(index))
+
+    def with_columns(self, columns: Mapping[Field, Coded]) -> "Counts":
+        return Counts({**self.columns, **columns}, self.weights, self.scores, self.tags)
+
+    def without(self, fields: Sequence[Field]) -> "Counts":
+        return replace(self, columns={field: kept for field, kept in self.columns.items() if field not in fields})
+
+    def without_unused_values(self) -> "Counts":
+        return self.with_columns({field: column.used() for field, column in self.columns.items()})
+
+    def of_model(self, name: str) -> "Counts":
+        """One model's own counts."""
+        if self.scores:
+            column = self.scores.values[:, [self.scores.models.index(name)]]
+            return replace(self, scores=Scores(column, bins=self.scores.bins))
+        own = self.without(self.models).with_columns({PREDICTED: self.columns[Field("model", name)]})
+        return own.collapsed(keep_values=True)
+
+    def collapsed(self, keep_values: bool = False) -> "Counts":
         """Equal cells added together, and unused values dropped unless `keep_values`."""
-        keys = [(len(column.values), column.codes) for column in self.columns.values()]
-        distinct_scores, tags = [], None
-        if self.scores is not None:
-            if self.scores.shape[1] > 2:  # whole rows of class scores hardly ever repeat
-                return self.with_columns(**{role: column.used() for role, column in self.columns.items()})
-            distinct_scores = [np.unique(scores, return_inverse=True) for scores in self.scores.T]
-            keys += [(len(values), places) for values, places in distinct_scores]
+        if self.scores and self.scores.values.shape[1] > 2:  # whole rows of class scores hardly ever repeat
+            return self.without_unused_values()
+        parts = list(self.columns.values())
+        if self.scores:
+            parts += map(_coded_scores, self.scores.values.T)
+        tags = None
         if self.tags:
             tags, places = self.tags.distinct()
-            keys.append((tags.count, places))
-        codes, mass = group([codes for _, codes in keys], [size for size, _ in keys], self.mass)
-        columns = {role: Coded(old.values, new) for (role, old), new in zip(self.columns.items(), codes)}
+            parts.append(Coded(range(tags.count), places))
+        codes, weights = group([part.codes for part in parts], [len(part.values) for part in parts], self.weights)
+        parts = [Coded(part.values, new) for part, new in zip(parts, codes)]
+        if tags:
+            tags = tags.take(parts.pop().codes)
+        columns, scores = parts[: len(self.columns)], None
+        if self.scores:
+            kept = [np.asarray(part.values)[part.codes] for part in parts[len(columns) :]]
+            scores = self.scores.holding(np.column_stack(kept))
         if not keep_values:
-            columns = {role: column.used() for role, column in columns.items()}
-        scores = [values[kept] for (values, _), kept in zip(distinct_scores, codes[len(columns) :])]
-        return Cells(columns, mass, np.column_stack(scores) if scores else None, tags and tags.take(codes[-1]))
-
-    def split(self, role: str) -> Iterator[tuple[Any, Array]]:
-        """Each value of a column, and the places of its cells."""
-        column = self.columns[role]
-        order = column.codes.astype(np.min_scalar_type(len(column.values))).argsort(kind="stable")
-        starts = run_starts(column.codes[order]).tolist()
-        for start, stop in zip(starts, [*starts[1:], len(order)]):
-            yield column.values[column.codes[order[start]]], order[start:stop]
+            columns = [column.used() for column in columns]
+        return Counts(dict(zip(self.columns, columns)), weights, scores, tags)
 
     @staticmethod
-    def concatenate(parts: Sequence["Cells"]) -> "Cells":
-        columns = {role: Coded.concatenate([part.columns[role] for part in parts]) for role in parts[0].columns}
-        scores = [part.scores for part in parts if part.scores is not None]
-        mass = Weights.concatenate([part.mass for part in parts])
-        tags = [part.tags for part in parts if part.tags]
-        return Cells(
-            columns, mass, np.concatenate(scores) if scores else None, TagRows.concatenate(tags) if tags else None
-        )
+    def concatenate(parts: Sequence["Counts"]) -> "Counts":
+        first = parts[0]
+        columns = {field: Coded.concatenate([part.columns[field] for part in parts]) for field in first.columns}
+        scores = tags = None
+        if first.scores:
+            scores = first.scores.holding(np.concatenate([part.scores.values for part in parts if part.scores]))
+        if first.tags:
+            tags = TagRows.concatenate([part.tags for part in parts if part.tags])
+        return Counts(columns, Weights.concatenate([part.weights for part in parts]), scores, tags)
+
+
+def _coded_scores(scores: Array) -> Coded:
+    values: Any  # an array, since a list of millions of scores would be slow to make
+    values, codes = np.unique(scores, return_inverse=True)
+    return Coded(values, codes)

@@ -1,157 +1,143 @@
-"""A table as it is read: labels settled and in order, and every row accounted for."""
+"""A table whose columns are coded by class, with every row accounted for."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from confmat.arrays import Array, sum_by
-from confmat.errors import listing, plural
+from confmat.errors import ConfmatError
 from confmat.labels.classes import Classes
 from confmat.labels.identity import Missing
-from confmat.messages import Message, either, option
-from confmat.tables.counts import Cells, Coded
+from confmat.tables import notes
+from confmat.tables.coded import Coded
+from confmat.tables.counts import ACTUAL, Counts, Field, Scores
 from confmat.tables.table import Table
-
-_WHY_SKIPPED = {
-    "missing": "the actual is missing",
-    "no score": "the score is missing",
-    "unmatched": "the id has no actual",
-    "dropped": "there is no answer" + either(', and missing="drop"', ""),
-}
-_WHY_UNANSWERED = {
-    "missing": "missing",
-    "ignored": either("in ignore=", "ignored"),
-    "unmatched": "with no prediction for the id",
-    "undeclared": f"outside {either('labels=', 'the listed labels')}",
-}
+from confmat.tables.tags import IN_ACTUAL
 
 
 @dataclass(frozen=True)
-class Grid:
-    """In `table`, each column of labels has the classes as its first values, and gaps after them."""
+class Grid(Table):
+    """Each column of labels has the classes as its first values, and any kinds of missing value after them.
 
-    table: Table
+    It is still a table, so it merges and saves as it is, and is never converted back.
+    """
+
     classes: Classes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Grid, (self.counts, self.schema, self.classes)  # without what is cached
 
     @property
     def size(self) -> int:
         return len(self.classes.labels)
 
     @property
-    def first_gap(self) -> int:
+    def first_missing(self) -> int:
         """The code from which on an actual is skipped and an answer is none."""
-        return 1 if self.table.cells.tags else self.size
+        return 1 if self.counts.tags else self.size
 
     @cached_property
-    def scored(self) -> Cells:
-        """The cells that have an actual. All kinds of no answer share the code `first_gap`."""
-        cells, limit = self.table.cells, self.first_gap
-        if len(cells.columns["actual"].values) > limit:
-            cells = cells.take((cells.columns["actual"].codes < limit).nonzero()[0])
-        gapped = {role: cells.columns[role] for role in self.table.answers}
-        joined = {
-            role: Coded([*column.values[:limit], None], np.minimum(column.codes, np.intp(limit)))
-            for role, column in gapped.items()
-            if len(column.values) > limit
-        }
-        return cells.with_columns(**joined)
-
-    def codes(self, role: str) -> Array:
-        return self.scored.columns[role].codes
+    def kept(self) -> Counts:
+        """The cells that have an actual. All kinds of no answer share the code `first_missing`."""
+        counts, limit = self.counts, self.first_missing
+        if len(counts.actual.values) > limit:
+            counts = counts.take((counts.actual.codes < limit).nonzero()[0])
+        for model in counts.models:
+            if len((answers := counts.columns[model]).values) > limit:
+                joined = Coded([*answers.values[:limit], None], np.minimum(answers.codes, np.intp(limit)))
+                counts = counts.with_columns({model: joined})
+        return counts
 
     @cached_property
     def n(self) -> int:
-        mass = self.scored.mass
-        return len(mass.rows) if mass.single else int(mass.rows.sum())
+        weights = self.kept.weights
+        return len(weights.rows) if weights.single else int(weights.rows.sum())
 
-    def gaps(self, role: str) -> Counter[Missing]:
-        """The skipped rows by cause or, for a column of answers, the unanswered ones."""
-        cells, limit = self.table.cells, self.first_gap
-        column = cells.columns[role]
+    @property
+    def skipped(self) -> Counter[Missing]:
+        """The rows that have no actual, by cause."""
+        return self._missing_in(ACTUAL)
+
+    def unanswered(self, model: Field) -> Counter[Missing]:
+        """The rows that have an actual but no answer, by cause."""
+        return self._missing_in(model)
+
+    def _missing_in(self, field: Field) -> Counter[Missing]:
+        column, limit = self.counts.columns[field], self.first_missing
         if len(column.values) == limit:
             return Counter()
         found = column.codes >= limit
-        if role != "actual":
-            found &= cells.columns["actual"].codes < limit
-        rows = sum_by(column.codes[found], cells.mass.rows[found], len(column.values))[limit:]
+        if field != ACTUAL:
+            found &= self.counts.actual.codes < limit
+        rows = sum_by(column.codes[found], self.counts.weights.rows[found], len(column.values))[limit:]
         return +Counter(dict(zip(column.values[limit:], rows.tolist())))
 
     @cached_property
     def cautions(self) -> list[str]:
         """What deserves a warning as well as a note."""
-        cautions = [self._skip_note(gap, rows) for gap, rows in self.gaps("actual").items() if _is_loud(gap)]
-        for role in self.table.answers:
-            if gaps := self.gaps(role):
-                whose = "" if role == "predicted" else f" by the {role}"
-                statement = (
-                    f"{plural(gaps.total(), 'row')} went unanswered{whose} ({_causes(gaps)}). Such rows lower "
-                    "accuracy, recall and specificity."
-                )
-                cautions.append(Message(statement, f"{option('missing', 'drop')} leaves them out."))
+        unasked = {cause: rows for cause, rows in self.skipped.items() if cause.reason not in ("ignored", "dropped")}
+        cautions = [notes.on_skipped(cause, rows) for cause, rows in unasked.items()]
+        for model in self.counts.models:
+            if causes := self.unanswered(model):
+                cautions.append(notes.on_unanswered(model, causes))
         return cautions
 
     @property
     def notes(self) -> list[str]:
-        asked = [self._skip_note(gap, rows) for gap, rows in self.gaps("actual").items() if gap.reason == "dropped"]
-        return [*self.table.schema.notes, *self.cautions, *asked]
+        asked = [notes.on_skipped(cause, rows) for cause, rows in self.skipped.items() if cause.reason == "dropped"]
+        return [*self.schema.notes, *self.cautions, *asked]
 
-    @staticmethod
-    def _skip_note(gap: Missing, rows: int) -> str:
-        return Message(f"Skipped {plural(rows, 'row')} where {_WHY_SKIPPED[gap.reason]}.")
-
-    def noting(self, note: str) -> "Grid":
-        return Grid(self.table.noting(note), self.classes)
-
-    def part(self, cells: Cells, kind: Any = None) -> "Grid":
-        """Other cells over the same classes, such as one group's."""
-        by = self.table.schema.by if "group" in cells.columns else ()
-        schema = replace(self.table.schema, by=by) if by != self.table.schema.by else self.table.schema
-        return Grid(Table(kind or self.table.kind, cells, schema), self.classes)
+    def part(self, counts: Counts) -> "Grid":
+        """Other counts over the same classes, such as one group's or one model's."""
+        return Grid(counts, self.schema, self.classes)
 
     @cached_property
     def groups(self) -> dict[Any, "Grid"]:
-        cells = self.table.cells
-        if "group" not in cells.columns:
+        if not self.counts.by:
             return {}
-        bare = self.part(cells.without("group"))
-        return {key: bare.part(bare.table.cells.take(places)) for key, places in cells.split("group")}
+        pooled = self.counts.without(self.counts.by)
+        return {key: self.part(pooled.take(places)) for key, places in self.counts.groups().split()}
+
+    def is_actual(self, place: int) -> Array:
+        """Which of the kept cells have this class or tag as their actual."""
+        if self.kept.tags:
+            return self.kept.tags.rows_with(place, IN_ACTUAL)
+        return np.equal(self.kept.actual.codes, place)
+
+    @property
+    def scores(self) -> Scores:
+        """Of the kept cells, in a table of scores."""
+        assert self.kept.scores
+        return self.kept.scores
+
+    @cached_property
+    def score_places(self) -> Array:
+        """The class of each column of scores."""
+        return np.array([self.classes.places[label] for label in self.scores.labels])
+
+    def scores_for(self, place: int) -> Array:
+        if place not in self.score_places:
+            raise ConfmatError(f"There is no column of scores for {self.classes.labels[place]!r}.")
+        return self.scores.values[:, self.score_places.tolist().index(place)]
 
     def holds_the_same_as(self, other: "Grid") -> bool:
-        """Equal classes and cells. Sums of weights may differ by rounding."""
-
-        def parts(grid: Grid) -> tuple[list[Any], list[Array]]:
-            cells = grid.table.cells.collapsed()
-            arrays = [cells.mass.rows, *(column.codes for column in cells.columns.values())]
-            arrays += [] if cells.scores is None else [cells.scores]
-            arrays += [cells.tags.row, cells.tags.tag, cells.tags.side] if cells.tags else []
-            exact = [
-                {role: list(column.values) for role, column in cells.columns.items()},
-                [array.tolist() for array in arrays],
-            ]
-            return [grid.classes.labels, grid.classes.positive, list(cells.mass.sums), *exact], list(
-                cells.mass.sums.values()
-            )
-
-        (mine, my_sums), (theirs, their_sums) = parts(self), parts(other)
-        return mine == theirs and all(np.allclose(one, two, rtol=1e-9, atol=0) for one, two in zip(my_sums, their_sums))
-
-    def stored(self) -> Table:
-        """A table that reads as this grid, with only what was seen."""
-        return replace(self.table, cells=self.table.cells.collapsed())
+        """Equal classes and cells. Sums of weights may differ by rounding, and keys in their names."""
+        if (self.classes.labels, self.classes.positive) != (other.classes.labels, other.classes.positive):
+            return False
+        mine, theirs = self.counts.collapsed(), other.counts.collapsed()
+        return _exact_parts(mine) == _exact_parts(theirs) and all(
+            np.allclose(sums, theirs.weights.sums[name], rtol=1e-9, atol=0) for name, sums in mine.weights.sums.items()
+        )
 
 
-def _is_loud(gap: Missing) -> bool:
-    return gap.reason not in ("ignored", "dropped")
-
-
-def _causes(gaps: Counter[Missing]) -> str:
-    causes = []
-    for reason, words in _WHY_UNANSWERED.items():
-        found = [(gap.value, rows) for gap, rows in gaps.most_common() if gap.reason == reason]
-        examples = f": {listing((value for value, _ in found), 3)}" if reason == "undeclared" else ""
-        if found:
-            causes.append(f"{sum(rows for _, rows in found):,} {words}{examples}")
-    return "; ".join(causes)
+def _exact_parts(counts: Counts) -> list[Any]:
+    parts: list[Any] = [counts.weights.rows.tolist(), list(counts.weights.sums), counts.models]
+    parts += [(field.role, list(column.values), column.codes.tolist()) for field, column in counts.columns.items()]
+    if scores := counts.scores:
+        parts += [scores.models, scores.labels, scores.values.tolist()]
+    if tags := counts.tags:
+        parts += [tags.row.tolist(), tags.tag.tolist(), tags.found_in.tolist()]
+    return parts

@@ -11,17 +11,17 @@ from confmat.tables.weights import Weights
 _MOST_BINS = 1 << 24
 
 
-def group(codes: Sequence[Array], sizes: Sequence[int], mass: Weights) -> tuple[list[Array], Weights]:
-    """The distinct rows of `codes`, sorted, and the mass of each. Column i holds codes below `sizes[i]`."""
-    rows, bins = len(mass.rows), math.prod(sizes)
+def group(codes: Sequence[Array], sizes: Sequence[int], weights: Weights) -> tuple[list[Array], Weights]:
+    """The distinct rows of `codes`, sorted, and the weights of each. Column i holds codes below `sizes[i]`."""
+    rows, bins = len(weights.rows), math.prod(sizes)
     if bins >= 1 << 62:
-        return _group_wide(codes, mass)
-    if rows > BLOCK and list(sizes) == [2, 2] and mass.single and not mass.sums:
+        return _group_wide(codes, weights)
+    if rows > BLOCK and list(sizes) == [2, 2] and weights.single and not weights.sums:
         keys, summed = _filled(Weights(_count_two_by_two(*codes)))
     elif bins <= min(8 * rows + 4096, _MOST_BINS):
-        keys, summed = _filled(_histogram(codes, sizes, mass))
+        keys, summed = _filled(_histogram(codes, sizes, weights))
     else:
-        keys, summed = _sum_sorted(_keys(codes, sizes, slice(None), np.int64), mass)
+        keys, summed = _sum_sorted(_keys(codes, sizes, slice(None), np.int64), weights)
     # Narrow codes take less time to write than they save in every later pass.
     narrow = len(keys) > BLOCK
     keys, columns = keys.astype(np.uint32) if narrow and bins < 1 << 32 else keys, []
@@ -66,14 +66,14 @@ def _count_two_by_two(first: Array, second: Array) -> Array:
     return np.array([len(first) - left - right + both, right - both, left - both, both])
 
 
-def _histogram(codes: Sequence[Array], sizes: Sequence[int], mass: Weights) -> Weights:
-    bins, rows, plain = math.prod(sizes), len(mass.rows), mass.single and not mass.sums
+def _histogram(codes: Sequence[Array], sizes: Sequence[int], weights: Weights) -> Weights:
+    bins, rows, plain = math.prod(sizes), len(weights.rows), weights.single and not weights.sums
     from_bytes = rows > BLOCK and max(bins, 2 * max(sizes)) <= 1 << 16 and codes[0].itemsize == 1
     key_type = np.uint16 if from_bytes else np.intp
 
     def fill(span: slice, counter: type) -> Weights:
         counts: Array = np.zeros(bins, counter)
-        sums = {name: np.zeros(bins, values.dtype) for name, values in mass.sums.items()}
+        sums = {name: np.zeros(bins, values.dtype) for name, values in weights.sums.items()}
         # Two threads hand Python's lock back and forth, so they need longer blocks than one does.
         room = np.empty(min(rows, BLOCK) if span.stop - span.start == rows else 4 * BLOCK, key_type)
         for block in blocks(span, max(len(room), 1)):
@@ -83,8 +83,8 @@ def _histogram(codes: Sequence[Array], sizes: Sequence[int], mass: Weights) -> W
                 np.add.at(counts, keys[starts], np.diff(starts, append=len(keys)).astype(counter))
                 continue
             keys = keys.astype(np.intp, copy=False)
-            np.add.at(counts, keys, counter(1) if mass.single else mass.rows[block])
-            for name, values in mass.sums.items():
+            np.add.at(counts, keys, counter(1) if weights.single else weights.rows[block])
+            for name, values in weights.sums.items():
                 np.add.at(sums[name], keys, values[block])
         return Weights.of_sums(counts, sums)
 
@@ -96,7 +96,7 @@ def _histogram(codes: Sequence[Array], sizes: Sequence[int], mass: Weights) -> W
         counts = np.add(halves[0].rows, halves[1].rows, dtype=np.int32)
         if counts.sum() == rows:
             return Weights(counts)
-    return fill(slice(0, rows), np.int32 if mass.single and rows < 1 << 31 else np.int64)
+    return fill(slice(0, rows), np.int32 if weights.single and rows < 1 << 31 else np.int64)
 
 
 def _added(halves: Sequence[Weights]) -> Weights:
@@ -115,22 +115,22 @@ def _is_spread_thin(codes: Sequence[Array], sizes: Sequence[int]) -> bool:
     return bool(np.unique(sample, return_counts=True)[1].max() * stride < 1 << 16)
 
 
-def _sum_sorted(keys: Array, mass: Weights) -> tuple[Array, Weights]:
-    if mass.single and not mass.sums:
+def _sum_sorted(keys: Array, weights: Weights) -> tuple[Array, Weights]:
+    if weights.single and not weights.sums:
         keys = np.sort(keys)
         starts = run_starts(keys)
         return keys[starts], Weights(np.diff(starts, append=len(keys)))
     order = keys.argsort()
     starts = run_starts(keys[order])
-    return keys[order[starts]], sum_runs(mass.take(order), starts)
+    return keys[order[starts]], sum_runs(weights.take(order), starts)
 
 
-def _group_wide(codes: Sequence[Array], mass: Weights) -> tuple[list[Array], Weights]:
+def _group_wide(codes: Sequence[Array], weights: Weights) -> tuple[list[Array], Weights]:
     """For columns whose combinations one int64 cannot number."""
     order = np.lexsort(codes[::-1])
     starts = np.unique(np.concatenate([run_starts(column[order]) for column in codes]))
-    return [column[order[starts]] for column in codes], sum_runs(mass.take(order), starts)
+    return [column[order[starts]] for column in codes], sum_runs(weights.take(order), starts)
 
 
-def sum_runs(mass: Weights, starts: Array) -> Weights:
-    return mass.map(lambda values: np.add.reduceat(values, starts))
+def sum_runs(weights: Weights, starts: Array) -> Weights:
+    return weights.map(lambda values: np.add.reduceat(values, starts))

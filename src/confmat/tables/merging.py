@@ -1,64 +1,71 @@
-"""Adding tables together, aligned by label."""
+"""Adding tables together, matched by label."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from confmat.errors import ConfmatError, shown
+from confmat.errors import ConfmatError, listing, shown
 from confmat.labels.identity import joined_order
 from confmat.messages import either
-from confmat.tables.aligning import read
-from confmat.tables.counts import Cells
+from confmat.tables.aligning import align
+from confmat.tables.counts import Counts, Scores
 from confmat.tables.grid import Grid
 from confmat.tables.table import Schema, Table
 
 
 def merge(tables: Sequence[Table]) -> Table:
-    first = tables[0]
-    for table in tables:
-        if table.kind != first.kind:
-            kinds = [kind.replace("_", " ") for kind in (first.kind, table.kind)]
-            raise ConfmatError(f"Only tables of one kind merge, but one is {kinds[0]} and one is {kinds[1]}.")
+    """For tables of one shape."""
     if len({table.schema.textual for table in tables}) > 1:
-        tables = [read(table).stored() if table.schema.textual else table for table in tables]
-    schema = reduce(_joined, (table.schema for table in tables))
-    cells = Cells.concatenate([_with_scores_as(table, schema) for table in tables])
-    return Table(first.kind, cells.collapsed(), schema)
+        tables = [align(table) if table.schema.textual else table for table in tables]
+    parts = [_like(tables[0].counts, table.counts.without_unused_values()) for table in tables]
+    return Table(Counts.concatenate(parts).collapsed(), reduce(_joined, (table.schema for table in tables)))
 
 
 def on_shared_classes(tables: Sequence[Table]) -> list[Grid]:
-    """Each table read over the classes of them all."""
-    classes = read(
-        merge(
-            [
-                replace(table, cells=table.cells.without("group"), schema=replace(table.schema, by=()))
-                for table in tables
-            ]
-        )
-    ).classes
+    """Each table over the classes of them all."""
+    classes = align(merge([_pooled(table) for table in tables])).classes
     grids = []
-    for table in tables:
-        table = read(table).stored()
-        case = table.schema.case if all(label in classes.places for label in read(table).classes.labels) else "fold"
+    for own in map(align, tables):
+        case = own.schema.case if all(label in classes.places for label in own.classes.labels) else "fold"
         schema = replace(
-            table.schema, order=classes.labels, positive=classes.positive_label, infer_positive=False, case=case
+            own.schema, order=classes.labels, positive=classes.positive_label, infer_positive=False, case=case
         )
-        grids.append(Grid(read(replace(table, schema=schema)).table, classes))
+        grids.append(replace(align(Table(own.counts.collapsed(), schema)), classes=classes))
     return grids
 
 
-def _joined(first: Schema, second: Schema) -> Schema:
-    if len(first.by) != len(second.by):
+def _pooled(table: Table) -> Table:
+    return Table(table.counts.without(table.counts.by), table.schema)
+
+
+def _like(first: Counts, counts: Counts) -> Counts:
+    """The counts with their keys named, and their columns of scores ordered, as the first table's are."""
+    if len(first.by) != len(counts.by):
         raise ConfmatError(
-            f"One table is grouped by {len(first.by)} columns and another by {len(second.by)}. "
+            f"One table is grouped by {len(first.by)} columns and another by {len(counts.by)}. "
             f"Count them all with the same {either('by=', 'groups')}."
         )
-    if first.bins != second.bins:
-        raise ConfmatError(f"The tables have different {either('bins=', 'bins')}: {first.bins} and {second.bins}.")
-    if set(first.score_labels) != set(second.score_labels):
-        odd = next(iter(set(first.score_labels) ^ set(second.score_labels)))
-        raise ConfmatError(f"Only one of the tables has scores for {shown(odd)}. Count all with the same labels.")
+    roles = [[field.role for field in each.keys] for each in (first, counts)]
+    if roles[0] != roles[1]:
+        raise ConfmatError(f"The tables were sampled differently: only one has {listing({*roles[0]} ^ {*roles[1]})}.")
+    names = dict(zip(counts.keys, first.keys))
+    columns = {names.get(field, field): column for field, column in counts.columns.items()}
+    scores = _scores_like(first.scores, counts.scores) if first.scores and counts.scores else None
+    return Counts(columns, counts.weights, scores, counts.tags)
+
+
+def _scores_like(first: Scores, scores: Scores) -> Scores:
+    if first.bins != scores.bins:
+        raise ConfmatError(f"The tables have different {either('bins=', 'bins')}: {first.bins} and {scores.bins}.")
+    if odd := set(first.labels) ^ set(scores.labels):
+        raise ConfmatError(f"Only one of the tables has scores for {shown(odd.pop())}. Count all with the same labels.")
+    if scores.labels == first.labels:
+        return scores
+    return first.holding(scores.values[:, [scores.labels.index(label) for label in first.labels]])
+
+
+def _joined(first: Schema, second: Schema) -> Schema:
     return replace(
         first,
         order=joined_order(first.order, second.order),
@@ -74,10 +81,3 @@ def _agreed(argument: str, first: Any, second: Any) -> Any:
         name = either(f"{argument}=", argument)
         raise ConfmatError(f"The tables differ in {name}: {shown(first)} and {shown(second)}. They must agree.")
     return second if first is None else first
-
-
-def _with_scores_as(table: Table, schema: Schema) -> Cells:
-    cells, own = table.cells, table.schema.score_labels
-    if cells.scores is None or own == schema.score_labels:
-        return cells
-    return replace(cells, scores=cells.scores[:, [own.index(label) for label in schema.score_labels]])

@@ -9,44 +9,44 @@ import numpy as np
 
 from confmat.arrays import BLOCK, Array, in_parallel, run_starts, spans, sum_by
 
-ACTUAL, PREDICTED, BOTH = 1, 2, 3
+IN_ACTUAL, IN_PREDICTED, IN_BOTH = 1, 2, 3
 
 
 @dataclass(frozen=True)
 class TagRows:
-    """One entry for each tag that a row has on either side, sorted by row and then by tag."""
+    """One entry for each tag of a row, actual or predicted, sorted by row and then by tag."""
 
     names: Sequence[Any]
     count: int
     row: Array
     tag: Array
-    side: Array  # ACTUAL, PREDICTED or BOTH
+    found_in: Array  # IN_ACTUAL, IN_PREDICTED or IN_BOTH
 
     @classmethod
-    def of_entries(cls, names: Sequence[Any], count: int, row: Array, tag: Array, side: Array) -> "TagRows":
+    def of_entries(cls, names: Sequence[Any], count: int, row: Array, tag: Array, found_in: Array) -> "TagRows":
         """From entries in any order, which may repeat."""
         bits = len(names).bit_length()
-        keys = (row.astype(np.int64) << bits | tag) << 2 | side
+        keys = (row.astype(np.int64) << bits | tag) << 2 | found_in
         keys.sort(kind="stable" if len(keys) > 1 and (keys[1:] < keys[:-1]).sum() < 4 else None)
         starts = run_starts(keys >> 2)
-        sides = np.bitwise_or.reduceat(keys.astype(np.uint8) & BOTH, starts)
+        found_in = np.bitwise_or.reduceat(keys.astype(np.uint8) & IN_BOTH, starts)
         keys = keys[starts] >> 2
-        return cls(names, count, keys >> bits, keys & ((1 << bits) - 1), sides)
+        return cls(names, count, keys >> bits, keys & ((1 << bits) - 1), found_in)
 
     @classmethod
-    def of_matrix(cls, names: Sequence[Any], sides: Array) -> "TagRows":
-        """From a dense matrix that holds each tag's side, or 0."""
-        places = (sides.ravel() != 0).nonzero()[0]
+    def of_matrix(cls, names: Sequence[Any], found_in: Array) -> "TagRows":
+        """From a dense matrix that holds where each tag is found, or 0."""
+        places = (found_in.ravel() != 0).nonzero()[0]
         row = places // max(len(names), 1)
-        return cls(names, len(sides), row, places - row * len(names), sides.ravel()[places])
+        return cls(names, len(found_in), row, places - row * len(names), found_in.ravel()[places])
 
     @classmethod
     def of_sparse(cls, names: Sequence[Any], actual: Any, predicted: Any) -> "TagRows":
         """From two SciPy CSR matrices of uint8 flags, with sorted columns."""
 
         def merged(span: slice) -> tuple[Array, Array, Array]:
-            sides = (_rows_of(actual, span, ACTUAL) + _rows_of(predicted, span, PREDICTED)).tocoo(copy=False)
-            return sides.row + span.start, sides.col, sides.data
+            found_in = (_rows_of(actual, span, IN_ACTUAL) + _rows_of(predicted, span, IN_PREDICTED)).tocoo(copy=False)
+            return found_in.row + span.start, found_in.col, found_in.data
 
         count = actual.shape[0]
         halves = [slice(0, count // 2), slice(count // 2, count)] if actual.nnz > BLOCK else [slice(0, count)]
@@ -61,24 +61,29 @@ class TagRows:
         lengths = self.starts[index + 1] - self.starts[index]
         kept = spans(self.starts[index], lengths)
         row = np.repeat(np.arange(len(index)), lengths)
-        return TagRows(self.names, len(index), row, self.tag[kept], self.side[kept])
+        return TagRows(self.names, len(index), row, self.tag[kept], self.found_in[kept])
 
     def keeping(self, entries: Array) -> "TagRows":
-        return TagRows(self.names, self.count, self.row[entries], self.tag[entries], self.side[entries])
+        return TagRows(self.names, self.count, self.row[entries], self.tag[entries], self.found_in[entries])
 
     def recoded(self, names: Sequence[Any], places: Sequence[int]) -> "TagRows":
         """The same rows over new `names`, given the new place of each old name."""
         if list(places) == list(range(len(places))):
-            return TagRows(names, self.count, self.row, self.tag, self.side)
-        return TagRows.of_entries(names, self.count, self.row, np.array(places, np.intp)[self.tag], self.side)
+            return TagRows(names, self.count, self.row, self.tag, self.found_in)
+        return TagRows.of_entries(names, self.count, self.row, np.array(places, np.intp)[self.tag], self.found_in)
 
     def renamed(self, names: Sequence[Any]) -> "TagRows":
         places: dict[Any, int] = {}
         moved = [places.setdefault(name, len(places)) for name in names]
         return self.recoded(list(places), moved)
 
-    def occurrences(self, side: int) -> dict[Any, int]:
-        counts = np.bincount(self.tag[self.side & side != 0], minlength=len(self.names))
+    def rows_with(self, tag: int, found_in: int) -> Array:
+        flags = np.zeros(self.count, bool)
+        flags[self.row[(self.tag == tag) & (self.found_in & found_in != 0)]] = True
+        return flags
+
+    def occurrences(self, found_in: int) -> dict[Any, int]:
+        counts = np.bincount(self.tag[self.found_in & found_in != 0], minlength=len(self.names))
         return {name: count for name, count in zip(self.names, counts.tolist()) if count}
 
     def distinct(self) -> tuple["TagRows", Array]:
@@ -89,7 +94,7 @@ class TagRows:
             words = (np.arange(bins) % 4).astype(np.uint64) << (np.arange(bins) // 4 * 2).astype(np.uint64)
         else:
             words = np.random.default_rng(0).integers(0, 1 << 64, bins, dtype=np.uint64)
-        keys = sum_by(self.row, words.take(self.tag * 4 + self.side), self.count)
+        keys = sum_by(self.row, words.take(self.tag * 4 + self.found_in), self.count)
         unique, places = np.unique(keys, return_inverse=True)
         examples = np.empty(len(unique), np.intp)
         examples[places] = np.arange(self.count)
@@ -99,7 +104,7 @@ class TagRows:
         return self, np.arange(self.count)
 
     def _equals(self, other: "TagRows") -> bool:
-        pairs = ((self.row, other.row), (self.tag, other.tag), (self.side, other.side))
+        pairs = ((self.row, other.row), (self.tag, other.tag), (self.found_in, other.found_in))
         return all(np.array_equal(mine, theirs) for mine, theirs in pairs)
 
     @staticmethod
@@ -113,13 +118,13 @@ class TagRows:
             int(offsets[-1]),
             np.concatenate([part.row + offset for part, offset in zip(parts, offsets)]),
             np.concatenate([part.tag for part in parts]),
-            np.concatenate([part.side for part in parts]),
+            np.concatenate([part.found_in for part in parts]),
         )
 
 
-def _rows_of(flags: Any, span: slice, side: int) -> Any:
-    """Some rows of a CSR matrix with `side` for each flag. Slicing would copy the columns too."""
+def _rows_of(flags: Any, span: slice, found_in: int) -> Any:
+    """Some rows of a CSR matrix with `found_in` for each flag. Slicing would copy the columns too."""
     ends = flags.indptr[span.start : span.stop + 1]
     entries = slice(ends[0], ends[-1])
     shape = (len(ends) - 1, flags.shape[1])
-    return type(flags)((flags.data[entries] * np.uint8(side), flags.indices[entries], ends - ends[0]), shape=shape)
+    return type(flags)((flags.data[entries] * np.uint8(found_in), flags.indices[entries], ends - ends[0]), shape=shape)

@@ -25,14 +25,14 @@ class Weights:
     def of_rows(
         cls, count: int, weight: Array | None = None, frequency: Array | None = None, amount: Array | None = None
     ) -> "Weights":
-        times = weight if frequency is None else frequency if weight is None else weight * frequency
-        return cls(
-            rows=np.ndarray((count,), np.int64, _ONE, strides=(0,)) if frequency is None else frequency,
-            weight=None if weight is None else times,
-            weight2=None if weight is None or times is None else times * weight,
-            amount=amount if amount is None or times is None else amount * times,
-            single=frequency is None,
-        )
+        rows = np.ndarray((count,), np.int64, _ONE, strides=(0,)) if frequency is None else frequency
+        times, squares = frequency, None
+        if weight is not None:
+            times = weight if frequency is None else weight * frequency
+            squares = times * weight
+        if amount is not None and times is not None:
+            amount = amount * times
+        return cls(rows, None if weight is None else times, squares, amount, single=frequency is None)
 
     @property
     def value(self) -> Array:

@@ -7,10 +7,10 @@ import numpy as np
 
 from confmat.inputs.files.numbers import widened
 from confmat.inputs.files.sides import Chunk, Slot
-from confmat.inputs.rows import SCORE_ROLES, WEIGHT_ROLES, check_numbers
-from confmat.inputs.scored import Bins, binned
-from confmat.tables.counts import Cells
-from confmat.tables.table import ANSWERS
+from confmat.inputs.roles import KEY_ROLES, WEIGHT_ROLES, holds_labels, holds_scores
+from confmat.inputs.rows import check_numbers
+from confmat.inputs.scored import binned
+from confmat.tables.counts import Bins, Counts, Scores
 from confmat.tables.weights import Weights, check_total
 
 _FEWEST_TO_MERGE, _MOST_WAITING = 1 << 19, 500  # cells; chunks
@@ -18,21 +18,21 @@ _FEWEST_TO_MERGE, _MOST_WAITING = 1 << 19, 500  # cells; chunks
 
 class Total:
     def __init__(self, slots: Sequence[Slot], bins: Bins | None) -> None:
-        self._coded = [slot for slot in slots if slot.role in ("actual", *ANSWERS, "by")]
-        self._masses = [slot for slot in slots if slot.role in WEIGHT_ROLES]
-        self.scored = [slot for slot in slots if slot.role in SCORE_ROLES]
+        self._coded = [slot for slot in slots if holds_labels(slot.role) or slot.role in KEY_ROLES]
+        self._weighing = [slot for slot in slots if slot.role in WEIGHT_ROLES]
+        self.scored = [slot for slot in slots if holds_scores(slot.role)]
         self._bins = bins
-        self._parts: list[Cells] = []
+        self._parts: list[Counts] = []
         self._heaviest = 0.0
         self.rows = 0
 
-    def add(self, chunk: Chunk) -> Cells | None:
+    def add(self, chunk: Chunk) -> Counts | None:
         """Parts are merged only once the new ones outweigh the merged one, which is then returned."""
         rows = len(chunk[self._coded[0]].codes)
-        cells = Cells({slot.key: chunk[slot] for slot in self._coded}, self._mass(chunk, rows))
+        cells = Counts({slot.field: chunk[slot] for slot in self._coded}, self._weights(chunk, rows))
         if self.scored:
             scores = np.column_stack([chunk[slot] for slot in self.scored]).astype(float, copy=False)
-            cells = replace(cells, scores=binned(scores, self._bins) if self._bins else scores)
+            cells = replace(cells, scores=Scores(binned(scores, self._bins) if self._bins else scores))
         self._parts.append(cells if self.scored else cells.collapsed())
         self.rows += rows
         merged, *newer = map(len, self._parts)
@@ -41,9 +41,9 @@ class Total:
         self._parts = [self.cells().collapsed()]
         return self._parts[0]
 
-    def _mass(self, chunk: Chunk, rows: int) -> Weights:
-        given = {slot.role: chunk[slot] for slot in self._masses}
-        for slot in self._masses:
+    def _weights(self, chunk: Chunk, rows: int) -> Weights:
+        given = {slot.role: chunk[slot] for slot in self._weighing}
+        for slot in self._weighing:
             if slot.role == "frequency":
                 check_numbers(slot.name, slot.role, chunk[slot])
                 given[slot.role] = check_total(chunk[slot]).astype(np.int64)
@@ -52,8 +52,8 @@ class Total:
                 check_numbers(slot.name, slot.role, np.array([self._heaviest]))
         return Weights.of_rows(rows, **given)
 
-    def cells(self) -> Cells:
+    def cells(self) -> Counts:
         parts = self._parts
-        if scores := [part.scores for part in parts if part.scores is not None]:
-            parts = [replace(part, scores=each) for part, each in zip(parts, widened(scores))]
-        return parts[0] if len(parts) == 1 else Cells.concatenate(parts)
+        if scores := [part.scores.values for part in parts if part.scores]:
+            parts = [replace(part, scores=Scores(each)) for part, each in zip(parts, widened(scores))]
+        return parts[0] if len(parts) == 1 else Counts.concatenate(parts)

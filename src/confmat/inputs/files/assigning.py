@@ -9,6 +9,7 @@ from confmat.inputs.files.binary import Npy
 from confmat.inputs.files.delimited import Delimited
 from confmat.inputs.files.parts import Part
 from confmat.inputs.files.sides import Side
+from confmat.inputs.roles import holds_scores, is_of_model
 from confmat.labels.identity import MULTILABEL
 from confmat.messages import option
 
@@ -22,18 +23,25 @@ def assign(
     """
     first, last, has_truth = sides[0], sides[-1], len(sides) > models
     wanted = dict(wanted)
-    for role, name in wanted.items():
-        if models == 2 and isinstance(name, naming.Usual) and role.startswith(("baseline", "candidate")):
-            wanted[role] = naming.Usual("score" if role.endswith("score") else "predicted")  # in a file of its own
+    of_models = list(filter(is_of_model, wanted))
+    for role in of_models:
+        if models > 1 and isinstance(wanted[role], naming.Usual):  # in a file of its own, it has the usual name
+            wanted[role] = naming.Usual("score" if holds_scores(role) else "predicted")
     if first.tags and has_truth:
         wanted |= _shared_tag_columns(first, last, wanted, [id, *where, *wanted.values()])
     asked: list[dict[str, Any]] = [{} if id is None else {"id": id} for _ in sides]
     for role, name in wanted.items():
-        asked[_owner(sides, models, role, name)][role] = name
-    if models == 2 and not has_truth and "actual" in asked[0]:
+        if role in of_models:
+            owner = of_models.index(role) if models > 1 else 0
+        elif role == "actual" and has_truth:
+            owner = -1
+        else:
+            owner = next((place for place, side in enumerate(sides) if side.parts[0].has(name)), 0)
+        asked[owner][role] = name
+    if models > 1 and not has_truth and "actual" in asked[0]:
         alike = last.parts[0].is_numbered and len(last.parts[0].names) == len(first.parts[0].names)
         if alike or last.parts[0].has(wanted["actual"]):
-            asked[1]["other_actual"] = wanted["actual"]
+            asked[-1]["other_actual"] = wanted["actual"]
     for name, values in where.items():
         for side in [side for side in sides if side.parts[0].has(name)] or [first]:
             side.filters[side.add("where", name)[0]] = values
@@ -51,21 +59,13 @@ def _add_slots(side: Side, roles: Mapping[str, Any], joined: bool, of_scores: bo
         raise naming.cannot_tell(unfound, part.all_names, side.title, advice)
     found = {role: {slot.places[0]: slot.name for slot in side.add(role, name)} for role, name in chosen.items()}
     naming.check_apart(roles, found, side.title)
-    may_be_several = {"by", "score", *(["actual", "predicted"] if side.tags or of_scores else [])}
+    may_be_several = {"by", "score"}
+    if side.tags or of_scores:
+        may_be_several |= {"actual", "predicted"}
     for role in found.keys() - may_be_several:
         if len(found[role]) > 1 or naming.is_pattern(roles[role]):
             advice = f"For 0/1 columns of tags, use {MULTILABEL}." if role in ("actual", "predicted") else ""
             raise ConfmatError(f"{role.replace('_', ' ')} takes one column, but got {shown(roles[role])}.", advice)
-
-
-def _owner(sides: Sequence[Side], models: int, role: str, name: Any) -> int:
-    if role in ("predicted", "score") or role.startswith("baseline"):
-        return 0
-    if role.startswith("candidate"):
-        return models - 1
-    if role == "actual" and len(sides) > models:
-        return len(sides) - 1
-    return next((place for place, side in enumerate(sides) if side.parts[0].has(name)), 0)
 
 
 def _by_elimination(side: Side, roles: Mapping[str, Any], joined: bool) -> dict[str, Any]:

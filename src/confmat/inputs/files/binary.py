@@ -107,7 +107,8 @@ def load_npy(source: Source) -> Array:
     """Arrays of objects are refused, since opening one can run any code."""
     content = None if source.is_plain else io.BytesIO(source.whole())
     try:
-        return np.load(source.name, mmap_mode="r") if content is None else np.load(content)
+        array: Array = np.load(source.name, mmap_mode="r") if content is None else np.load(content)
+        return array
     except (ValueError, EOFError, MemoryError, SyntaxError, TokenError):
         raise ConfmatError(
             f"{source.title} is cut off, or holds Python objects, which are unsafe to open.",

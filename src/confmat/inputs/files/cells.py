@@ -16,7 +16,7 @@ from confmat.arrays import Array
 from confmat.errors import ConfmatError, shown
 from confmat.inputs.encoding import encode_array, encode_list
 from confmat.labels.identity import Missing, are_plain, canonical
-from confmat.tables.counts import Coded
+from confmat.tables.coded import Coded
 
 _UNIT_SEPARATOR = pa.Array.from_buffers(
     pa.large_string(), 1, [None, pa.py_buffer(np.arange(2, dtype=np.int64)), pa.py_buffer(b"\x1f")]

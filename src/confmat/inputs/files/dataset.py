@@ -1,7 +1,7 @@
 """The files of one evaluation: opened once, filtered, joined, and added up a chunk at a time."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -17,11 +17,11 @@ from confmat.inputs.files.edges import check_rows
 from confmat.inputs.files.formats import part_of, sources_of
 from confmat.inputs.files.parts import Request
 from confmat.inputs.files.sides import Chunk, Side, Slot
-from confmat.inputs.rows import SCORE_ROLES, WEIGHT_ROLES, Frame, Rows
-from confmat.inputs.scored import Bins
+from confmat.inputs.roles import KEY_ROLES, WEIGHT_ROLES, holds_labels, holds_scores
+from confmat.inputs.rows import Frame, Rows
 from confmat.labels.spelling import normal_form
 from confmat.messages import Message, option
-from confmat.tables.table import ANSWERS
+from confmat.tables.counts import Bins
 
 _TRIAL_ROWS = 20_000
 
@@ -30,6 +30,7 @@ class Dataset:
     def __init__(
         self,
         paths: Any,
+        other_models: Sequence[Any] = (),
         sheet: str | None = None,
         encoding: str | None = None,
         header: bool | None = None,
@@ -37,9 +38,9 @@ class Dataset:
         where: Mapping[str, Any] | None = None,
         truth: Any = None,
         id: str | int | None = None,
-        candidate_data: Any = None,
     ) -> None:
-        if id is not None and truth is None and candidate_data is None:
+        """`other_models` has the files of each model after the first, if they have files of their own."""
+        if id is not None and truth is None and not other_models:
             raise ConfmatError(f"{option('id')} joins two files. Name the file of actuals with {option('truth')}.")
         if not all(isinstance(flag, bool | None) for flag in (header, quotes)):
             raise ConfmatError("header= and quotes= take True or False.")
@@ -48,9 +49,9 @@ class Dataset:
         self._where = {
             name: list(kept) if isinstance(kept, list | tuple | set) else [kept] for name, kept in (where or {}).items()
         }
-        self._id, self._models = id, 1 + (candidate_data is not None)
+        self._id, self._models = id, 1 + len(other_models)
         self._request = Request((), sheet, header, quotes)
-        given = [each for each in (paths, candidate_data, truth) if each is not None]
+        given = [each for each in (paths, *other_models, truth) if each is not None]
         self._sources = sources_of(given, encoding, self._request)
         self.sides: list[Side] = []
         self.counted = Rows({})  # what `rows` gave last
@@ -67,7 +68,8 @@ class Dataset:
         """Find each file's header and each role's columns."""
         if not self.sides:
             named = naming.flattened(*wanted.values())
-            named += [naming.Usual(role) for role in ("predicted", "score") if self._models == 2]
+            if self._models > 1:
+                named += [naming.Usual("predicted"), naming.Usual("score")]
             unnamed = self._id is None and all(isinstance(name, naming.Usual) for name in named)
             columns = [name for name in (*named, *self._where, self._id) if name is not None]
             request = replace(
@@ -103,13 +105,15 @@ class Dataset:
         """`trial` is given the first rows of a large file, so that a wrong column is refused before all is read."""
         asked = self.open(wanted, tags)
         total = Total([slot for side in self.sides for slot in side.slots], bins)
-        labels = self.of_role("by") if tags else self.of_role("by", "actual", *ANSWERS)
+        labels = self.of_role(*KEY_ROLES)
+        if not tags:
+            labels += [slot for side in self.sides for slot in side.holding(holds_labels)]
         for chunk in self.chunks():
             if trial and total.rows >= _TRIAL_ROWS:
                 trial(self._as_rows(total, asked))
                 trial = None
             if merged := total.add(chunk):
-                check_label_count(Rows({}), {slot.role: len(merged.columns[slot.key].values) for slot in labels})
+                check_label_count(Rows({}), {slot.role: len(merged.columns[slot.field].values) for slot in labels})
         if not total.rows:
             raise self._no_rows()
         self.counted = self._as_rows(total, asked)
@@ -124,16 +128,20 @@ class Dataset:
             slots, numbered = side.of_role(role), side.parts[0].is_numbered
             several = len(slots) > 1 or naming.is_pattern(wanted)
             names[role] = [slot.name for slot in slots] if several else slots[0].name
-            if role in SCORE_ROLES:
-                assert cells.scores is not None
-                scores = cells.scores if role == "score" else cells.scores[:, [total.scored.index(slots[0])]]
+            if holds_scores(role):
+                assert cells.scores
+                scores = cells.scores.values
+                if role != "score":
+                    scores = scores[:, [total.scored.index(slots[0])]]
                 columns[role] = Frame(zip(names[role], scores.T)) if several and not numbered else scores
             elif role not in WEIGHT_ROLES:
-                found = [Column(cells.columns[slot.key], (len(cells),), side.orders.get(slot)) for slot in slots]
+                found = [Column(cells.columns[slot.field], (len(cells),), side.orders.get(slot)) for slot in slots]
                 if several:  # columns of tags that have only numbers are a matrix's, and so count from 0
-                    columns[role] = Frame(enumerate(found) if numbered and role != "by" else zip(names[role], found))
+                    columns[role] = Frame(
+                        enumerate(found) if numbered and role not in KEY_ROLES else zip(names[role], found)
+                    )
                 else:
-                    columns[role] = found[0].coded.tolist() if side.tags and role != "by" else found[0]
+                    columns[role] = found[0].coded.tolist() if side.tags and role not in KEY_ROLES else found[0]
         # A file of one column leaves nothing to choose, and two models' files each have their own names.
         chosen = {
             role: wanted
@@ -142,7 +150,7 @@ class Dataset:
         }
         notes = (*naming.taken(chosen, names), *self._notes())
         check = partial(check_rows, self.sides, cells, self._place)
-        return Rows(columns, names, cells.mass, True, notes, self._place, check)
+        return Rows(columns, names, cells.weights, True, notes, self._place, check)
 
     def _notes(self) -> Iterator[str]:
         if self.is_joined and self._id is None:

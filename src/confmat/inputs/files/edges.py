@@ -13,11 +13,10 @@ from confmat.inputs.files.records import Record
 from confmat.inputs.files.sides import Side, Slot
 from confmat.inputs.matrices import TOTALS
 from confmat.inputs.options import Options
-from confmat.inputs.rows import SCORE_ROLES
+from confmat.inputs.roles import holds_labels, holds_scores
 from confmat.labels.spelling import are_numbers, is_no_number, is_word, normal_form, typed
 from confmat.messages import option
-from confmat.tables.counts import Cells
-from confmat.tables.table import ANSWERS
+from confmat.tables.counts import Counts
 from confmat.tables.weights import Weights
 
 _TOTALS = re.compile(r"(grand |sub-?|row |column )?(totals?|sum|summe|gesamt)\b.{0,25}", re.IGNORECASE)
@@ -29,12 +28,12 @@ _UNITS = re.compile(r"[(\[<].*[)\]>]|units?|text|string|str|class|label|category
 Seen: TypeAlias = Mapping[Any, int]  # for a column of labels, the rows that hold each raw value
 
 
-def check_rows(sides: Sequence[Side], cells: Cells, place: Callable[[str, Any], str], options: Options) -> None:
+def check_rows(sides: Sequence[Side], cells: Counts, place: Callable[[str, Any], str], options: Options) -> None:
     """For the files that gave these cells. Declared labels say for themselves what is no class."""
     if any(side.of_role("frequency") for side in sides):
-        cells = replace(cells, mass=Weights(cells.mass.rows.clip(max=1)))
-    slots = [slot for side in sides for slot in side.of_role("actual", *ANSWERS)]
-    seen = {slot: cells.rows_by_value(slot.key) for slot in slots}
+        cells = replace(cells, weights=Weights(cells.weights.rows.clip(max=1)))
+    slots = [slot for side in sides for slot in side.holding(holds_labels)]
+    seen = {slot: cells.rows_by_value(slot.field) for slot in slots}
     every = list(seen.values())
     labels = {str(label).strip() for column in every for label in column} - {""}
     if options.labels is None and any(isinstance(part, Delimited) for side in sides for part in side.parts):
@@ -45,7 +44,7 @@ def check_rows(sides: Sequence[Side], cells: Cells, place: Callable[[str, Any], 
                 continue
             places = {slot: slot.places[index] for slot in side.slots if slot.places[index] < len(part.names)}
             own = {column: seen[slot] for slot, column in places.items() if slot in seen}
-            _check_header(part, own, [column for slot, column in places.items() if slot.role in SCORE_ROLES], labels)
+            _check_header(part, own, [column for slot, column in places.items() if holds_scores(slot.role)], labels)
             if own and options.labels is None:
                 _check_ends(part, own, every, options.ignore, len(side.parts))
 

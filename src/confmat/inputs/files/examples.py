@@ -15,6 +15,7 @@ from confmat.inputs.files.sides import Chunk, Slot
 from confmat.inputs.options import Options
 from confmat.inputs.resolving import class_places
 from confmat.labels.classes import Classes
+from confmat.tables.counts import Shape
 from confmat.tables.table import Table
 
 _EXAMPLES, _EXAMPLE_LENGTH = 3, 300
@@ -36,7 +37,8 @@ class CountedFiles:
         A skipped row's actual is -1, and no answer is one past the last class.
         """
         rows, size = self.dataset.counted, len(self.classes.labels)
-        if not isinstance(rows.columns["actual"], Column) or self.table.kind not in ("counts", "sweep"):
+        shape = self.table.counts.shape
+        if not isinstance(rows.columns["actual"], Column) or shape not in (Shape(), Shape(answers="a score")):
             raise ConfmatError(
                 "Rows can be shown for one column of predictions or scores, not for tags or for several columns."
             )

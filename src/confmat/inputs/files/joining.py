@@ -1,6 +1,7 @@
 """Joining predictions to their actuals, and one model's file to another's."""
 
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 import numpy as np
 import pyarrow as pa
@@ -10,11 +11,11 @@ from confmat.arrays import Array
 from confmat.errors import ConfmatError, listing, plural, shown
 from confmat.inputs.files import cells
 from confmat.inputs.files.sides import Chunk, Side, concatenated, taking
-from confmat.inputs.rows import SCORE_ROLES, WEIGHT_ROLES
+from confmat.inputs.roles import KEY_ROLES, WEIGHT_ROLES, holds_scores
 from confmat.labels.identity import MISSING, UNMATCHED
 from confmat.labels.spelling import match_key, normal_form
 from confmat.messages import option
-from confmat.tables.counts import Coded
+from confmat.tables.coded import Coded
 
 _USE_ID = f"Name a column to join on with {option('id')}."
 
@@ -24,10 +25,10 @@ def by_position(sides: Sequence[Side]) -> Iterator[Chunk]:
     lengths, filled, kept = np.transpose([_lengths(side) for side in sides])
     if lengths.min() >= filled.max():  # they differ at most in empty rows at the end
         for chunks in _zipped([side.chunks(keep_all=True) for side in sides]):
-            gap = _gaps(sides, chunks)
+            spacers = _spacers(sides, chunks)
             passes = np.all([chunk["passes"] for chunk in chunks], axis=0)
             counted = [
-                side.kept({**chunk, "passes": passes, "empty": gap}, False) for side, chunk in zip(sides, chunks)
+                side.kept({**chunk, "passes": passes, "empty": spacers}, False) for side, chunk in zip(sides, chunks)
             ]
             yield _checked(sides, counted)
         for side, surplus in zip(sides, (lengths - lengths.min()).tolist()):
@@ -59,9 +60,9 @@ def _lengths(side: Side) -> tuple[int, int, int]:
     return length, filled, kept
 
 
-def _gaps(sides: Sequence[Side], chunks: Sequence[Chunk]) -> Array:
-    """The rows that are only gaps in the files. One that is a gap in just one file would shift all after it."""
-    everywhere = np.all([chunk["empty"] for chunk in chunks], axis=0)
+def _spacers(sides: Sequence[Side], chunks: Sequence[Chunk]) -> Array:
+    """The empty rows that only space the files out. One that is in just one file would shift all after it."""
+    everywhere: Array = np.all([chunk["empty"] for chunk in chunks], axis=0)
     for side, chunk in zip(sides, chunks):
         if not side.counts_empty_rows and (alone := chunk["empty"] & ~everywhere).any():
             raise ConfmatError(
@@ -104,7 +105,7 @@ def by_id(sides: Sequence[Side], models: int) -> Iterator[Chunk]:
         for side, whole, key in zip(sides, wholes, keys)
     ]
     rows = [_row_of_each_id(side, whole, ids) for side, whole in zip(sides, wholes)]
-    for one, other in ((0, 1), (1, 0)) if models > 1 else ():
+    for one, other in permutations(range(models), 2):
         if absent := _described(ids, (rows[one] >= 0) & (rows[other] < 0)):
             problem = f"{sides[other].title} lacks {absent} of {sides[one].title}."
             raise ConfmatError(problem, "Both models must be run on the same rows.")
@@ -175,11 +176,11 @@ def _spread(side: Side, whole: Chunk, rows: Array, lacking: str) -> Chunk:
             raise ConfmatError(
                 f"{side.title} holds the {slot.role} but lacks {lacking}, which would have none. Add or remove them."
             )
-        if slot.role in SCORE_ROLES:
+        if holds_scores(slot.role):
             chunk[slot] = column.astype(float)
             chunk[slot][rows < 0] = np.nan
         elif isinstance(column, Coded):
-            chunk[slot] = column.replacing(rows < 0, MISSING if slot.role == "by" else UNMATCHED)
+            chunk[slot] = column.replacing(rows < 0, MISSING if slot.role in KEY_ROLES else UNMATCHED)
     return chunk
 
 

@@ -149,7 +149,7 @@ def _last_record_end(text: bytes) -> int:
 def _ends(text: bytes, depth: int, mark: bytes) -> Array:
     """Where `mark` stands at this depth of brackets."""
     places, characters, depths = _depths(text, mark)
-    return places[(depths == depth) & (characters == ord(mark))]
+    return places.compress((depths == depth) & (characters == ord(mark)))
 
 
 def _depths(text: bytes, mark: bytes) -> tuple[Array, Array, Array]:

@@ -16,7 +16,7 @@ from confmat.errors import ConfmatError
 from confmat.inputs import tag_text
 from confmat.inputs.columns import number_array
 from confmat.inputs.files.cells import as_coded, as_numpy, as_text, matching, take
-from confmat.labels.identity import Label
+from confmat.labels.identity import Value
 from confmat.labels.spelling import NARROW, NO_NUMBER
 
 _BARE = NARROW | str.maketrans("−", "-", " \t\xa0\u202f'$€£¥%")
@@ -124,7 +124,7 @@ def _of_text(column: Any, mark: str | None, points: bool) -> tuple[Array, Array]
     return numbers, bad
 
 
-def with_decimal_point(label: Label) -> Label:
+def with_decimal_point(label: Value) -> Value:
     """A label such as 0,50 as 0.50."""
     is_number = isinstance(label, str) and "." not in label and read_number(label, ",") is not None
     return label.replace(",", ".") if is_number else label

@@ -57,7 +57,7 @@ class Source:
 
     def _start(self) -> bytes:
         with self._opened() as (_, stream):
-            return stream.read(1 << 12)
+            return bytes(stream.read(1 << 12))
 
     def _text_format(self, start: bytes) -> str:
         if not start.strip() and len(start) < 1 << 11:

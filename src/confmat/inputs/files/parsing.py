@@ -159,7 +159,7 @@ def _line_ends(text: bytes, cell_ends: Array | None = None) -> Array:
         if cell_ends is not None:
             is_half[cell_ends - 1] = False
         ends |= (characters == ord("\r")) & ~is_half
-    return ends.nonzero()[0] + 1
+    return np.flatnonzero(ends) + 1
 
 
 def _breaks_in(column: Any) -> Array:

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -15,15 +15,13 @@ from confmat.inputs import naming
 from confmat.inputs.files import cells, numbers
 from confmat.inputs.files.delimited import Delimited
 from confmat.inputs.files.parts import Batch, Part
-from confmat.inputs.rows import SCORE_ROLES, WEIGHT_ROLES
-from confmat.labels.identity import MISSING, Label, canonical, in_order
+from confmat.inputs.roles import KEY_ROLES, WEIGHT_ROLES, holds_labels, holds_numbers, holds_scores
+from confmat.labels.identity import MISSING, Value, canonical, in_order
 from confmat.labels.spelling import is_no_number, match_key, normal_form, typed
 from confmat.messages import option
-from confmat.tables.counts import Coded
-from confmat.tables.table import ANSWERS
+from confmat.tables.coded import Coded
+from confmat.tables.counts import Field
 
-LABEL_ROLES = ("actual", "other_actual", *ANSWERS)
-_CODED_ROLES = (*LABEL_ROLES, "by", "where")
 _MOST_SEEN = 10_000
 # By slot: labels as `Coded`, numbers as NumPy arrays, and ids and text to show as Arrow arrays.
 Chunk: TypeAlias = dict[Any, Any]
@@ -38,8 +36,8 @@ class Slot:
     places: Sequence[int]
 
     @property
-    def key(self) -> str:
-        return f"{self.role} {self.places[0]}"
+    def field(self) -> Field:
+        return Field(self.role, str(self.places[0]))
 
 
 @dataclass
@@ -48,7 +46,7 @@ class Side:
     tags: bool = False
     slots: list[Slot] = field(default_factory=list)
     filters: dict[Slot, Sequence[Any]] = field(default_factory=dict)
-    orders: dict[Slot, list[Label]] = field(default_factory=dict)  # of the ordered categoricals met so far
+    orders: dict[Slot, list[Value]] = field(default_factory=dict)  # of the ordered categoricals met so far
     tally: Counter[str] = field(default_factory=Counter)  # the last reading's rows: taken, filtered and blanks
 
     @property
@@ -63,6 +61,9 @@ class Side:
 
     def of_role(self, *roles: str) -> list[Slot]:
         return [slot for slot in self.slots if slot.role in roles]
+
+    def holding(self, test: Callable[[str], bool]) -> list[Slot]:
+        return [slot for slot in self.slots if test(slot.role)]
 
     def add(self, role: str, wanted: Any) -> list[Slot]:
         """Make the side give the column or columns for a role. Each file must have the same ones."""
@@ -80,17 +81,20 @@ class Side:
 
     @property
     def counts_empty_rows(self) -> bool:
-        """A row of empty cells is a row of missing values, unless other columns show that it is only a gap."""
-        used = {slot.places[0] for slot in self.of_role(*LABEL_ROLES, *SCORE_ROLES, "by")}
+        """A row of empty cells is a row of missing values, unless other columns show that it is only a spacer."""
+        used = {
+            slot.places[0]
+            for slot in (*self.holding(_is_label), *self.holding(holds_scores), *self.of_role(*KEY_ROLES))
+        }
         return all(place in used for place, name in enumerate(self.parts[0].names) if name)
 
     def chunks(self, keep_all: bool = False) -> Iterator[Chunk]:
         """The rows that count. With `keep_all` it is all rows, and "passes" and "empty" say what they are."""
         self.tally = Counter()
-        seen: dict[Slot, set[Label]] = {slot: set() for slot in self.filters}
+        seen: dict[Slot, set[Value]] = {slot: set() for slot in self.filters}
         for index, part in enumerate(self.parts):
             places = {slot: slot.places[index] for slot in self.slots}
-            labels = {place for slot, place in places.items() if slot.role in _CODED_ROLES}
+            labels = {place for slot, place in places.items() if _is_coded(slot.role)}
             with_commas = self._with_decimal_commas(part, places)
             readers: dict[Slot, numbers.NumberColumn] = {}
             semicolons = isinstance(part, Delimited) and part.header.separator == ";"
@@ -101,12 +105,12 @@ class Side:
                 empty = np.zeros(len(batch.lines), bool) if batch.empty is None else batch.empty
                 passes = self._passing(chunk, len(empty), seen)
                 for slot, place in places.items():
-                    if slot.role in (*WEIGHT_ROLES, *SCORE_ROLES):
+                    if holds_numbers(slot.role):
                         if slot not in readers:
                             first_cells = batch.columns[place][:1000]
                             readers[slot] = numbers.NumberColumn(first_cells, semicolons, slot.role == "frequency")
                         chunk[slot] = _numbers(part, batch, slot, place, readers[slot], passes & ~empty)
-                    elif slot.role not in _CODED_ROLES:
+                    elif not _is_coded(slot.role):
                         chunk[slot] = cells.as_text(batch.columns[place])
                 chunk |= {
                     "line": batch.lines,
@@ -128,8 +132,8 @@ class Side:
 
     def _with_decimal_commas(self, part: Part, places: dict[Slot, int]) -> set[Slot]:
         """Columns of labels are judged together, so that they stay comparable. In tags, a comma parts them."""
-        found = {slot for slot in self.of_role("by", "where") if _has_decimal_commas(part, [places[slot]])}
-        labels = [] if self.tags else self.of_role(*LABEL_ROLES)
+        found = {slot for slot in self.of_role(*KEY_ROLES, "where") if _has_decimal_commas(part, [places[slot]])}
+        labels = [] if self.tags else self.holding(_is_label)
         if labels and _has_decimal_commas(part, [places[slot] for slot in labels]):
             found.update(labels)
         return found
@@ -137,7 +141,7 @@ class Side:
     def _labels(self, batch: Batch, places: dict[Slot, int], with_commas: set[Slot]) -> Chunk:
         chunk: Chunk = {}
         for slot, place in places.items():
-            if slot.role not in _CODED_ROLES:
+            if not _is_coded(slot.role):
                 continue
             column = batch.columns[place]
             chunk[slot] = coded = cells.as_coded(column, slot.role)
@@ -147,7 +151,7 @@ class Side:
                 chunk[slot] = coded.renamed(map(numbers.with_decimal_point, coded.values))
         return chunk
 
-    def _passing(self, chunk: Chunk, rows: int, seen: dict[Slot, set[Label]]) -> Array:
+    def _passing(self, chunk: Chunk, rows: int, seen: dict[Slot, set[Value]]) -> Array:
         """Which rows pass the filters. It adds to `seen` what their columns hold, for the message if none does."""
         passes = np.ones(rows, bool)
         for slot, values in self.filters.items():
@@ -156,7 +160,7 @@ class Side:
             seen[slot].update(chunk[slot].used().values[: _MOST_SEEN - len(seen[slot])])
         return passes
 
-    def _check_filter(self, slot: Slot, values: Sequence[Any], texts: set[Label]) -> None:
+    def _check_filter(self, slot: Slot, values: Sequence[Any], texts: set[Value]) -> None:
         """A value that no row has is a slip if no other has rows either, or if the column spells it otherwise."""
         keys = {match_key(text, None) for text in texts}
         absent = [text for text in _spelled(values) if match_key(text, None) not in keys]
@@ -168,10 +172,18 @@ class Side:
             )
 
     def at(self, chunk: Chunk, row: int) -> str:
-        return self.parts[chunk["part"][row]].at(chunk["line"][row])
+        return self.parts[int(chunk["part"][row])].at(chunk["line"][row])
 
 
-def _spelled(values: Sequence[Any]) -> list[Label]:
+def _is_label(role: str) -> bool:
+    return holds_labels(role) or role == "other_actual"
+
+
+def _is_coded(role: str) -> bool:
+    return _is_label(role) or role in (*KEY_ROLES, "where")
+
+
+def _spelled(values: Sequence[Any]) -> list[Value]:
     return [normal_form(canonical(value, "where")) for value in values]
 
 

@@ -10,7 +10,7 @@ from confmat.inputs.files.formats import sources_of
 from confmat.inputs.files.opening import Source, check_utf8
 from confmat.inputs.files.parts import Request
 from confmat.inputs.files.records import Record, declares_separator, find_separator, records_of, trimmed
-from confmat.labels.identity import Label
+from confmat.labels.identity import Value
 from confmat.labels.spelling import normal_form, typed
 
 _MOST_BYTES = 1 << 26
@@ -50,7 +50,7 @@ def read_cells(source: Source, evidence: Callable[[list[list[str]]], Any]) -> li
     return [(line, trimmed(cells)) for line, cells in records if trimmed(cells) and not _RULE.fullmatch("".join(cells))]
 
 
-def read_names(path: Any) -> dict[Label, str]:
+def read_names(path: Any) -> dict[Value, str]:
     """Ids in the first column and names in the last or in `name`; or one name a line, for ids from 0."""
     source = one_source(path)
     if source.ending == ".txt":

@@ -6,8 +6,6 @@ from statistics import NormalDist
 import numpy as np
 
 from confmat.arrays import Array
-from confmat.formulas.tally import Proportion
-from confmat.stats.samples.labelled import drawn_toward, typical
 
 DEFAULT = "modified wilson"
 
@@ -17,27 +15,18 @@ def z_score(confidence: float) -> float:
 
 
 def normal_p_value(difference: float, error: float) -> float:
-    if not error or math.isnan(difference):
-        return math.nan if math.isnan(difference) else float(difference == 0)
+    if math.isnan(difference):
+        return math.nan
+    if not error:
+        return 1.0 if difference == 0 else 0.0
     return math.erfc(abs(difference) / error / math.sqrt(2))
-
-
-def effective_rows(seen: Proportion, squares: Proportion) -> tuple[Array, Array]:
-    """The successes and trials of an unweighted sample that would be as precise as this one."""
-    if squares is seen:
-        return seen.part, seen.whole
-    unit = typical(seen.whole, squares.whole, 1.0)
-    inside = drawn_toward(seen.part, squares.part, unit)
-    outside = drawn_toward(seen.whole - seen.part, squares.whole - squares.part, unit)
-    share = seen.part / seen.whole
-    trials = seen.whole / ((1 - share) * inside + share * outside)
-    return share * trials, trials
 
 
 def _wilson_low(successes: Array, trials: Array, confidence: float) -> Array:
     z = z_score(confidence)
     spread = z * np.sqrt(np.maximum(successes * (trials - successes), 0) / trials + z * z / 4)
-    return successes**2 / trials / (successes + z * z / 2 + spread)  # a form that is exactly 0 at no successes
+    low: Array = successes**2 / trials / (successes + z * z / 2 + spread)  # a form that is exactly 0 at no successes
+    return low
 
 
 def _modified_low(successes: Array, trials: Array, confidence: float) -> Array:

@@ -5,63 +5,83 @@ cell's sum over classes is put together from those, with no pass over all classe
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from confmat.arrays import Array, sum_by
 from confmat.formulas.tally import Tally
-from confmat.stats.samples.labelled import Sample, typical
+from confmat.stats.designs.totals import Totals
+from confmat.stats.samples.labelled import Sample
 from confmat.stats.samples.tallying import TN, UNANSWERED_NEGATIVE, Tallier
 
-Statistic: TypeAlias = Callable[[Sequence[Tally]], Array]
+Statistic: TypeAlias = Callable[[Sequence[Tally]], Array]  # of a tally for each model
 _SMALLEST_STEP = 1e-8  # of a count; a smaller one would be lost in rounding
 
 
-def _stepped(base: Tally, steps: Sequence[Array | float], layout: Tallier, cell_steps: Array) -> Tally:
-    """A tally whose `total` gives the sum as it is, and then as it would be after each cell's step."""
-    count = 6 if layout.unanswered.any() else 4
-    moves = np.array([np.zeros(base.classes) + step for step in steps[:count]])
-    states = list(base.states)
-    for state in range(6):
-        if state < count or type(states[state]) is not float:
-            states[state] = np.zeros((count + 1, base.classes)) + states[state]
-        if state < count:
-            states[state][state + 1] = np.maximum(states[state][state + 1] + moves[state], 0)
-    cell, place, state_of = layout.touches
-    usual = np.where(layout.unanswered, UNANSWERED_NEGATIVE, TN)
-    special, replaced = state_of.astype(np.intp) * base.classes + place, usual[cell] * base.classes + place
+class _SumAfterEachStep:
+    """Takes the place of `Tally.total`, so that one call of a formula gives its value after every cell's step.
 
-    def total(terms: Array) -> Array:
-        slopes = np.divide(terms[1:] - terms[0], moves, out=np.zeros(moves.shape), where=moves != 0)
-        moved = slopes.sum(-1)[usual] + sum_by(cell, slopes.take(special) - slopes.take(replaced), len(usual))
-        return terms[0].sum() + np.append(0, cell_steps * moved)
+    It is given each class's term: as seen, and then with each state moved. It returns their sum over the
+    classes: as seen, and then as it would be after each cell's step. That works because a formula crosses
+    classes in no other way.
+    """
 
-    return Tally(*states, rows_per_unit=base.rows_per_unit, total=total)  # type: ignore[misc]
+    def __init__(self, tallier: Tallier, state_steps: Array, cell_steps: Array) -> None:
+        self._state_steps, self._cell_steps = state_steps, cell_steps
+        # To most classes a cell is a negative. `touches` lists the few to which it is something else.
+        self._usual_state = np.where(tallier.unanswered, UNANSWERED_NEGATIVE, TN)
+        self._cell, place, state = tallier.touches
+        classes = state_steps.shape[1]
+        self._own = state.astype(np.intp) * classes + place
+        self._usual = self._usual_state[self._cell] * classes + place
+
+    def __call__(self, terms: Array) -> Array:
+        seen, moved, steps = terms[0], terms[1:], self._state_steps
+        slopes = np.divide(moved - seen, steps, out=np.zeros(steps.shape), where=steps != 0)
+        if_all_usual = slopes.sum(-1)[self._usual_state]
+        corrections = sum_by(self._cell, slopes.take(self._own) - slopes.take(self._usual), len(if_all_usual))
+        sums: Array = seen.sum() + np.append(0, self._cell_steps * (if_all_usual + corrections))
+        return sums
 
 
-def slopes(sample: Sample, statistic: Statistic, step: Callable[[Array, Array], Array]) -> Array:
-    """The statistic's change for each unit of each cell's weight, over a step that follows from its sums."""
-    cell_steps = step(sample.values, sample.squares)
-    tallies = [
-        _stepped(
-            base,
-            [step(np.asarray(weight), np.asarray(square)) for weight, square in zip(base.states, squares.states)],
-            layout,
-            cell_steps,
-        )
-        for base, squares, layout in zip(sample.tallies, sample.square_tallies, sample.layouts)
-    ]
+def _tally_of_steps(seen: Tally, state_steps: Sequence[Array | float], tallier: Tallier, cell_steps: Array) -> Tally:
+    """A tally with a leading axis: the counts as seen, and then with each state in turn moved by its step."""
+    moving = 6 if tallier.unanswered.any() else 4
+    steps = np.array([np.broadcast_to(step, seen.classes) for step in state_steps[:moving]], float)
+    states: list[Any] = []
+    for state, counts in enumerate(seen.states):
+        if state >= moving and type(counts) is float:  # no row is unanswered
+            states.append(counts)
+            continue
+        stacked = np.zeros((moving + 1, seen.classes)) + counts
+        if state < moving:
+            stacked[state + 1] = np.maximum(counts + steps[state], 0)
+        states.append(stacked)
+    tp, fp, fn, tn, positives, negatives = states
+    total = _SumAfterEachStep(tallier, steps, cell_steps)
+    return Tally(tp, fp, fn, tn, positives, negatives, seen.rows_per_unit, total=total)
+
+
+def state_totals(tally: Totals[Tally], state: int) -> Totals[Array]:
+    return tally.map(lambda t: np.asarray(t.states[state]))
+
+
+def slopes(sample: Sample, statistic: Statistic, step_of: Callable[[Totals[Array]], Array]) -> Array:
+    """The statistic's change for each unit of each cell's weight, over the step that `step_of` gives a total."""
+    cell_steps, tallies = step_of(sample.design.cells), []
+    for tally, tallier in zip(sample.totals, sample.talliers):
+        state_steps = [step_of(state_totals(tally, state)) for state in range(6)]
+        tallies.append(_tally_of_steps(tally.seen, state_steps, tallier, cell_steps))
     moved = statistic(tallies)
-    return np.divide(moved[1:] - moved[0], cell_steps, out=np.zeros(len(cell_steps)), where=cell_steps != 0)
+    slope = np.zeros(len(cell_steps))
+    np.divide(moved[1:] - moved[0], cell_steps, out=slope, where=cell_steps != 0)
+    return slope
 
 
 def variance(sample: Sample, slope: Array) -> float:
-    return float(sample.squares @ (slope - sample.values @ slope / sample.values.sum()) ** 2)
-
-
-def _one_row_less(weight: Array, squares: Array) -> Array:
-    return -np.clip(typical(weight, squares, 0.0), _SMALLEST_STEP * weight, weight)
+    mean_slope = sample.values @ slope / sample.values.sum()
+    return sample.design.variance(slope - mean_slope, sample.design.cells)
 
 
 class Jackknife(NamedTuple):
@@ -72,17 +92,21 @@ class Jackknife(NamedTuple):
 
 
 def jackknife(sample: Sample, statistic: Statistic) -> Jackknife:
-    slope = slopes(sample, statistic, _one_row_less)
+    def one_row_less(totals: Totals[Array]) -> Array:
+        return -np.clip(sample.design.row_weight(totals, 0.0), _SMALLEST_STEP * totals.seen, totals.seen)
+
+    slope, added = slopes(sample, statistic, one_row_less), _pseudo_row_changes(sample, statistic)
+    bias = float(-sample.values @ slope)
+    return Jackknife(bias, variance(sample, slope), float(added.mean()), float((added**2).mean()))
+
+
+def _pseudo_row_changes(sample: Sample, statistic: Statistic) -> Array:
     # A pseudo row weighs between a row of its own class and a typical row: the first alone covers too seldom
     # under class weights, and the second alone is too wide.
-    own = typical(sample.tallies[0].positives, sample.square_tallies[0].positives, sample.unit)
-    units = np.sqrt(own * sample.unit)
-    steps: list[Array | float] = [units, sample.unit] * 3  # the states of positives and of negatives alternate
-    cell_steps = units[sample.pseudo_rows[0].actual]
-    moved = statistic(
-        [_stepped(base, steps, layout, cell_steps) for base, layout in zip(sample.tallies, sample.pseudo_rows)]
-    )
-    added = moved[1:] - moved[0]
-    return Jackknife(
-        float(-sample.values @ slope), variance(sample, slope), float(added.mean()), float((added**2).mean())
-    )
+    unit = sample.design.unit
+    class_units = np.sqrt(sample.design.row_weight(sample.totals[0].map(lambda t: t.positives), unit) * unit)
+    state_steps: list[Array | float] = [class_units, unit] * 3  # the states of positives and of negatives alternate
+    cell_steps = class_units[sample.pseudo_rows[0].actual]
+    pairs = zip(sample.tallies, sample.pseudo_rows)
+    moved = statistic([_tally_of_steps(seen, state_steps, rows, cell_steps) for seen, rows in pairs])
+    return moved[1:] - float(moved[0])

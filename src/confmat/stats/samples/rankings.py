@@ -1,45 +1,53 @@
 """From rows of scores to each class's sorted, distinct scores."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from confmat.arrays import Array, in_parallel, run_starts
 from confmat.formulas.ranking import Ranking, Run
-from confmat.tables.grouping import sum_runs
-from confmat.tables.weights import Weights
+from confmat.stats.designs.totals import Totals
 
 
-@dataclass(frozen=True)
-class Rankings:
-    """One order of scores, weighed in each way that the rows can be."""
+def ranked(scores: Array, is_positive: Array, weights: Array | None) -> Totals[Ranking]:
+    """With no `weights`, each cell is one row. Sorting each class apart is quicker than sorting all rows."""
+    classes = [_Class(scores, is_positive), _Class(scores, ~is_positive)]
 
-    weights: Ranking
-    squares: Ranking
-    amounts: Ranking | None
+    def ranking(values: Array | None) -> Ranking:
+        return Ranking(*in_parallel(lambda each: each.run(values), classes, len(scores)))
 
-    @classmethod
-    def of(cls, scores: Array, is_positive: Array, mass: Weights) -> "Rankings":
-        """Each class is sorted apart and by value, which is several times quicker than one argsort."""
-        positives, negatives = in_parallel(
-            lambda rows: _distinct(scores, rows, mass), [is_positive, ~is_positive], len(scores)
-        )
+    return Totals(ranking(weights), ranking).remembered()
 
-        def weighed(name: str) -> Ranking:
-            return Ranking(*(Run(values, getattr(summed, name, None)) for values, summed in (positives, negatives)))
 
-        weights = weighed("value")
-        return cls(
-            weights,
-            weights if mass.weight2 is None else weighed("squares"),
-            None if mass.amount is None else weighed("amount"),
-        )
+class _Class:
+    """The cells of the positives, or of the negatives."""
 
-    def class_rows(self) -> list[float]:
-        """The effective number of positives and of negatives."""
-        sides = ((self.weights.positives, self.squares.positives), (self.weights.negatives, self.squares.negatives))
-        return [float(weights.total**2 / squares.total) if squares.total else 0.0 for weights, squares in sides]
+    def __init__(self, scores: Array, is_member: Array) -> None:
+        self._scores, self._is_member = scores, is_member
+        self._sorted: tuple[Array, Array, Array | None] | None = None
+
+    def run(self, values: Array | None) -> Run:
+        if values is None:
+            return self._counted()
+        distinct, order, starts = self._sorted = self._sorted or self._sort()
+        return Run(distinct, values[order] if starts is None else np.add.reduceat(values[order], starts))
+
+    def _counted(self) -> Run:
+        """Sorting by value is several times quicker than finding the order."""
+        kept = self._scores.compress(self._is_member)
+        kept.sort()
+        if not (kept[1:] == kept[:-1]).any():
+            return Run(kept)
+        starts = run_starts(kept)
+        return Run(kept[starts], np.diff(starts, append=len(kept)))
+
+    def _sort(self) -> tuple[Array, Array, Array | None]:
+        """The distinct scores; the cells in their order; and, if any are tied, where each score begins."""
+        kept = self._scores.compress(self._is_member)
+        order = kept.argsort()
+        kept, cells = kept[order], self._is_member.nonzero()[0][order]
+        starts = run_starts(kept)
+        return (kept, cells, None) if len(starts) == len(kept) else (kept[starts], cells, starts)
 
 
 def one_vs_one(shares: Array, totals: Array) -> Iterator[tuple[int, float, Array]]:
@@ -50,19 +58,5 @@ def one_vs_one(shares: Array, totals: Array) -> Iterator[tuple[int, float, Array
     """
     occurs = shares > 0
     for place in occurs.nonzero()[0].tolist():
-        pairs = (shares + shares[place]) * occurs / (2 * max(occurs.sum() - 1, 1))
+        pairs = np.where(occurs, shares + shares[place], 0) / (2 * max(occurs.sum() - 1, 1))
         yield place, pairs.sum() - pairs[place] or 1.0, pairs / np.where(occurs, totals, 1)
-
-
-def _distinct(scores: Array, rows: Array, mass: Weights) -> tuple[Array, Weights | None]:
-    kept = scores.compress(rows)
-    if mass.single and not mass.sums:
-        kept.sort()
-        if not (kept[1:] == kept[:-1]).any():
-            return kept, None
-        starts = run_starts(kept)
-        return kept[starts], Weights(np.diff(starts, append=len(kept)))
-    order = kept.argsort()
-    kept, sorted_mass = kept[order], mass.take(rows.nonzero()[0][order])
-    starts = run_starts(kept)
-    return (kept, sorted_mass) if len(starts) == len(kept) else (kept[starts], sum_runs(sorted_mass, starts))

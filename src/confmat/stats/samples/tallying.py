@@ -6,11 +6,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from confmat import refusals
 from confmat.arrays import Array, blocks, remainder, sum_by, sum_of_others
-from confmat.errors import ConfmatError
 from confmat.formulas.tally import Entries, Tally
-from confmat.tables.counts import Coded
-from confmat.tables.tags import ACTUAL, BOTH, TagRows
+from confmat.tables.coded import Coded
+from confmat.tables.tags import IN_ACTUAL, IN_BOTH, TagRows
 
 # In the order of Tally.states.
 TP, FP, FN, TN, UNANSWERED_POSITIVE, UNANSWERED_NEGATIVE = range(6)
@@ -25,11 +25,11 @@ class Pairs:
     predicted: Array
     size: int
     positions: Array | None = None
-    distinct: bool = True  # false beside a second model, whose answers split each cell
+    distinct: bool = True  # false where keys, or a second model's answers, split each pair
 
     @cached_property
     def unanswered(self) -> Array:
-        return self.predicted == self.size
+        return np.equal(self.predicted, self.size)
 
     def tally(self, values: Array) -> Tally:
         """`values[..., cell]` may be integers, which stay exact."""
@@ -62,13 +62,13 @@ class Pairs:
     def dense(self, values: Array) -> Array:
         """The K x K matrix, without the unanswered rows."""
         if self.size > MOST_DENSE_CLASSES:
-            raise ConfmatError(
-                f"A dense matrix of {self.size:,} classes is past the limit of {MOST_DENSE_CLASSES:,}. A matrix from "
-                "confmat.count has confusions(), table() and to_dict(), which hold only the cells that have rows."
-            )
+            raise refusals.too_many_classes_for_dense(self.size, MOST_DENSE_CLASSES)
         kept = ~self.unanswered if self.unanswered.any() else slice(None)
+        places = self.actual[kept].astype(np.intp) * self.size + self.predicted[kept]
+        if not self.distinct:
+            return sum_by(places, values[kept], self.size**2).reshape(self.size, self.size)
         matrix = np.zeros(self.size**2, values.dtype)
-        matrix[self.actual[kept].astype(np.intp) * self.size + self.predicted[kept]] = values[kept]
+        matrix[places] = values[kept]
         return matrix.reshape(self.size, self.size)
 
     @cached_property
@@ -98,9 +98,9 @@ class Tagged:
     @cached_property
     def touches(self) -> tuple[Array, Array, Array]:
         tags = self.tags
-        states = BOTH - tags.side  # TP for both sides, FP for the predicted alone, FN for the actual alone
+        states = IN_BOTH - tags.found_in  # TP where it is in both, FP for the predicted alone, FN for the actual alone
         if self.unanswered.any():
-            states[self.unanswered[tags.row] & (tags.side == ACTUAL)] = UNANSWERED_POSITIVE
+            states[self.unanswered[tags.row] & (tags.found_in == IN_ACTUAL)] = UNANSWERED_POSITIVE
         return tags.row, tags.tag, states
 
     def tally(self, values: Array) -> Tally:
@@ -110,11 +110,12 @@ class Tagged:
         else:
             sums = sum_by(tag * 6 + state, values.take(cell, axis=-1), 6 * self.size)
         tp, fp, fn, positives = (sums[..., place::6] for place in (TP, FP, FN, UNANSWERED_POSITIVE))
-        answered = (values * ~self.unanswered if self.unanswered.any() else values).sum(-1, keepdims=True)
+        answered = (np.where(self.unanswered, 0, values) if self.unanswered.any() else values).sum(-1, keepdims=True)
         tally = Tally(tp, fp, fn, remainder(answered, tp + fp + fn))
         if self.unanswered.any():
             tally.unanswered_positives = positives
-            tally.unanswered_negatives = remainder((values * self.unanswered).sum(-1, keepdims=True), positives)
+            unanswered = np.where(self.unanswered, values, 0).sum(-1, keepdims=True)
+            tally.unanswered_negatives = remainder(unanswered, positives)
         return tally
 
     def only(self, places: Array) -> "Tagged":
@@ -127,12 +128,10 @@ class Tagged:
     def row_tally(self) -> tuple[Tally, Array]:
         """For averages over rows: the distinct tallies of a cell's own tags, and each cell's place among them."""
         cell, _, state = self.touches
-        most = (
-            self.size
-            if self.size < 16
-            else sum_by(cell, np.broadcast_to(np.int32(1), cell.shape), self.tags.count).max(initial=1)
-        )
-        base = int(most) + 1
+        most_in_a_cell = self.size
+        if self.size >= 16:
+            most_in_a_cell = sum_by(cell, np.broadcast_to(np.int32(1), cell.shape), self.tags.count).max(initial=1)
+        base = int(most_in_a_cell) + 1
         # One number holds a cell's TP, FP and FN as three digits. An unanswered positive goes with the FN.
         digits = np.array([1, base, base**2, 0, base**2], np.min_scalar_type(2 * base**3))
         keys = np.zeros(self.tags.count, digits.dtype)
@@ -140,14 +139,12 @@ class Tagged:
             np.add.at(keys, cell[block], digits.take(state[block]))
         if self.unanswered.any():
             keys[self.unanswered] += base**3
-        if base <= 48:
-            distinct = Coded(range(2 * base**3), keys).used()
-            keys, places = np.array(distinct.values, np.int64), distinct.codes
-        else:
-            keys, places = np.unique(keys.astype(np.int64), return_inverse=True)
-        tp, fp, fn, lost = (1.0 * (keys // base**power % base) for power in range(4))
-        rest = self.size - (tp + fp + fn)
-        return Tally(tp, fp, fn * (1 - lost), rest * (1 - lost), fn * lost, rest * lost), places
+        distinct = Coded.of_numbers(keys, 2 * base**3)
+        keys = np.array(distinct.values, np.int64)
+        tp, fp, missed, unanswered = ((keys // base**power % base).astype(float) for power in range(4))
+        rest = self.size - (tp + fp + missed)
+        fn, tn = np.where(unanswered, 0, [missed, rest])
+        return Tally(tp, fp, fn, tn, missed - fn, rest - tn), distinct.codes
 
 
 Tallier: TypeAlias = Pairs | Tagged

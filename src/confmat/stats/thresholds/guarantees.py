@@ -1,6 +1,6 @@
 """Which thresholds meet a constraint on the population, and not just on the sample.
 
-Testing every threshold at 5% and taking the best would let luck pick. Each of the three designs here keeps
+Testing every threshold at 5% and taking the best would let luck pick. Each of the three procedures here keeps
 the chance that any threshold is wrongly passed to `risk`.
 """
 
@@ -11,10 +11,9 @@ import numpy as np
 
 from confmat.arrays import Array, quietly
 from confmat.formulas.tally import Proportion
-from confmat.stats.intervals import binomial
-from confmat.stats.intervals import labels as intervals
+from confmat.stats.bound import Bound
+from confmat.stats.intervals import binomial, labels
 from confmat.stats.query import Query
-from confmat.stats.requirements import Requirement
 from confmat.stats.thresholds.steps import Steps
 from confmat.stats.values import has_fixed_whole, of_classes, unit_parts
 
@@ -23,24 +22,22 @@ _GRID = 30
 _GRID_DRAWS = 20_000
 
 
-def promised(steps: Steps, query: Query, requirement: Requirement, risk: float) -> Array:
+def guaranteed(steps: Steps, query: Query, bound: Bound, risk: float) -> Array:
     with quietly():
-        seen, squares = steps.sides(query)
+        tally = steps.totals_for(query)
         parts = unit_parts(query)
         if parts is None or parts.odds != 1 or (has_fixed_whole(parts) and not _moves_one_way(parts)):
-            return _on_a_grid(steps, query, requirement, risk)
-        result = of_classes(query, seen)
-        successes, trials = map(
-            np.nan_to_num, binomial.effective_rows(result, result if squares is seen else of_classes(query, squares))
-        )
-    target = min(max(requirement.number, 0), 1)
-    if not requirement.at_least:
+            return _on_a_grid(steps, query, bound, risk)
+        share = tally.map(lambda t: of_classes(query, t))
+        successes, trials = map(np.nan_to_num, steps.scoring.design.effective_counts(share))
+    target = min(max(bound.number, 0), 1)
+    if not bound.at_least:
         successes, target = trials - successes, 1 - target
     p_values = binomial.tail(successes, trials, target)
     if has_fixed_whole(parts):
         # Such a rate only rises or only falls along the sweep, so a test at each threshold holds for all at once.
         return p_values <= risk
-    order = slice(None, None, 1 if result.whole[0] <= result.whole[-1] else -1)
+    order = slice(None, None, 1 if share.seen.whole[0] <= share.seen.whole[-1] else -1)
     return _in_sequence(p_values[order], trials[order], successes.max(), target, risk)[order]
 
 
@@ -66,34 +63,35 @@ def _in_sequence(p_values: Array, trials: Array, most_successes: float, target: 
     for start, stop in zip(starts, [*starts[1:], len(passed)]):
         level += risk / count
         passed[start:stop] = np.logical_and.accumulate(p_values[start:stop] <= level)
-        level *= passed[start:stop].all()
+        if not passed[start:stop].all():
+            level = 0.0
     return passed
 
 
-def _on_a_grid(steps: Steps, query: Query, requirement: Requirement, risk: float) -> Array:
+def _on_a_grid(steps: Steps, query: Query, bound: Bound, risk: float) -> Array:
     """Bonferroni over a few thresholds, for any other metric."""
     found = steps.tally.tp
     places = np.unique(found.searchsorted(np.linspace(0, found[-1], _GRID + 1)[1:]).clip(max=len(found) - 1))
-    seen, squares = (tally.map(lambda counts: counts[places]) for tally in steps.sides(query))
-    ends = intervals.class_intervals(query, seen, squares, 1 - 2 * risk / len(places), count=_GRID_DRAWS)
+    tally = steps.totals_for(query).map(lambda t: t.map(lambda counts: counts[places]))
+    ends = labels.class_intervals(query, tally, steps.scoring.design, 1 - 2 * risk / len(places), draws=_GRID_DRAWS)
     passed = np.zeros(len(found), bool)
-    passed[places] = requirement.is_met(ends.low if requirement.at_least else ends.high)
+    passed[places] = bound.is_met(ends.low if bound.at_least else ends.high)
     return passed
 
 
-def best_promise(steps: Steps, query: Query, requirement: Requirement, risk: float, allowed: Array) -> float | None:
+def best_guarantee(steps: Steps, query: Query, bound: Bound, risk: float, allowed: Array) -> float | None:
     """The strictest number, in thousandths, for which one of the `allowed` thresholds passes."""
     values = steps.values(query)
     values = values[np.isfinite(values)]
     if not len(values):
         return None
-    sign = 1 if requirement.at_least else -1
+    sign = 1 if bound.at_least else -1
     lowest = min(query.metric.range) if sign > 0 else -max(query.metric.range)
     loose = math.floor(1000 * (lowest if math.isfinite(lowest) else (sign * values).min() - 1))
-    strict, best = math.ceil(1000 * sign * requirement.number), None
+    strict, best = math.ceil(1000 * sign * bound.number), None
     while strict - loose > 1:
         middle = (strict + loose) // 2
-        if (promised(steps, query, replace(requirement, number=sign * middle / 1000), risk) & allowed).any():
+        if (guaranteed(steps, query, replace(bound, number=sign * middle / 1000), risk) & allowed).any():
             loose, best = middle, sign * middle / 1000
         else:
             strict = middle

@@ -1,0 +1,122 @@
+"""Two models side by side."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Unpack, overload
+
+from confmat.api.announcing import announced
+from confmat.errors import ConfmatError
+from confmat.inputs.labelled import count_labels
+from confmat.inputs.options import Options
+from confmat.inputs.roles import scores_of
+from confmat.inputs.scored import count_scores
+from confmat.inputs.sources import fetch
+from confmat.results.common.counted import Counted
+from confmat.results.common.difference_summary import BASELINE, CANDIDATE
+from confmat.results.common.result import Result
+from confmat.results.comparison import AnyMatrix, Comparison, PairedComparison, UnpairedComparison
+from confmat.results.score_comparison import ScoreComparison
+from confmat.typing import Case, Column, ComparingOptions, Data, FileOptions, Ignored, LabelLike, MissingPolicy, Paths
+
+
+# A matrix is an array too, so these overlap. The first that fits is the one meant.
+@overload
+def compare(actual: AnyMatrix, baseline: AnyMatrix, /) -> UnpairedComparison[AnyMatrix]: ...  # type: ignore[overload-overlap]
+@overload
+def compare(*, baseline: AnyMatrix, candidate: AnyMatrix) -> UnpairedComparison[AnyMatrix]: ...  # type: ignore[overload-overlap]
+@overload
+def compare(
+    actual: Column | None = None,
+    baseline: Column | None = None,
+    candidate: Column | None = None,
+    **options: Unpack[ComparingOptions],
+) -> PairedComparison: ...
+def compare(
+    actual: Column | Counted | None = None,
+    baseline: Column | Counted | None = None,
+    candidate: Column | Counted | None = None,
+    *,
+    data: Data | None = None,
+    candidate_data: Paths | None = None,
+    labels: Iterable[LabelLike] | None = None,
+    positive: LabelLike | None = None,
+    weight: Column | None = None,
+    frequency: Column | None = None,
+    by: Column | None = None,
+    ignore: Ignored | None = None,
+    missing: MissingPolicy = "unanswered",
+    case: Case | None = None,
+    **file_options: Unpack[FileOptions],
+) -> Comparison:
+    """Compare two models' predictions for the same rows or, as in `compare(old, new)`, two matrices.
+
+    Args:
+        actual: The true labels. With `data`, the name of their column.
+        baseline: The old model's labels, in the same way.
+        candidate: The new model's.
+        candidate_data: A file of its own for the candidate's labels, joined to `data` by `id` or by position.
+        data, labels, positive, weight, frequency, by, ignore, missing, case, file_options: As for `count`.
+
+    Returns:
+        A `PairedComparison` or, for two matrices, an `UnpairedComparison`, which needs a larger difference to show.
+
+    >>> compare(list("aabb"), list("abab"), list("aabb")).difference("accuracy").value
+    0.5
+    """
+    columns = {"actual": actual, BASELINE: baseline, CANDIDATE: candidate}
+    extras, own_files = {"weight": weight, "frequency": frequency, "by": by}, {"candidate_data": candidate_data}
+    if any(isinstance(each, Result) for each in columns.values()):
+        counting = {"data": data, "labels": labels, "positive": positive, "ignore": ignore, "case": case}
+        policy = None if missing == "unanswered" else missing
+        return _unpaired(columns, {**extras, **own_files, **counting, "missing": policy, **file_options})
+    rows = fetch(columns, extras, data, file_options, own_files=own_files)
+    return announced(PairedComparison, count_labels(rows, Options.of(labels, positive, ignore, missing, case)))
+
+
+def _unpaired(given: Mapping[str, Any], keywords: Mapping[str, Any]) -> Comparison:
+    matrices = [each for each in given.values() if each is not None]
+    if len(matrices) != 2 or not all(isinstance(each, Counted) for each in matrices):
+        raise ConfmatError(
+            "compare takes two matrices and nothing else, or the actuals and two models' predictions. "
+            "For scores, use compare_scores(actual, baseline, candidate)."
+        )
+    if unused := [name for name, value in keywords.items() if value is not None]:
+        raise ConfmatError(f"Two matrices are counted already, so {unused[0]}= does not apply. Leave it out.")
+    return UnpairedComparison(*matrices)
+
+
+def compare_scores(
+    actual: Column | None = None,
+    baseline: Column | None = None,
+    candidate: Column | None = None,
+    *,
+    data: Data | None = None,
+    candidate_data: Paths | None = None,
+    labels: Iterable[LabelLike] | None = None,
+    positive: LabelLike | None = None,
+    weight: Column | None = None,
+    frequency: Column | None = None,
+    by: Column | None = None,
+    ignore: Ignored | None = None,
+    missing: MissingPolicy = "unanswered",
+    case: Case | None = None,
+    **file_options: Unpack[FileOptions],
+) -> ScoreComparison:
+    """Compare two models' scores for the same rows.
+
+    Args:
+        actual: The true labels. With `data`, the name of their column.
+        baseline: The old model's score for each row, in the same way.
+        candidate: The new model's.
+        candidate_data: A file of its own for the candidate's scores, joined to `data` by `id` or by position.
+        data, labels, positive, weight, frequency, by, ignore, missing, case, file_options: As for `count`.
+
+    Returns:
+        The differences in ROC AUC and other metrics of scores, with paired tests.
+
+    >>> compare_scores([0, 1, 1], [0.5, 0.4, 0.9], [0.1, 0.4, 0.9]).difference("roc_auc").value
+    0.5
+    """
+    columns = {"actual": actual, scores_of(BASELINE): baseline, scores_of(CANDIDATE): candidate}
+    extras = {"weight": weight, "frequency": frequency, "by": by}
+    rows = fetch(columns, extras, data, file_options, own_files={"candidate_data": candidate_data})
+    return announced(ScoreComparison, count_scores(rows, Options.of(labels, positive, ignore, missing, case)))

@@ -1,0 +1,125 @@
+"""`confmat eval`, and the rows behind its cells."""
+
+import csv
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import confmat
+from confmat.cli import delivery, terminal
+from confmat.cli.flags import Counting, Labels, Measures, Outputs, Text, flag, listed, one_or_several, refuse_given
+from confmat.cli.program import command
+from confmat.cli.reading import Files, Multilabel, Score, TagSeparator, Threshold, count_files
+from confmat.errors import ConfmatError
+from confmat.inputs.options import Options
+from confmat.labels.classes import Classes
+from confmat.labels.spelling import is_word, normal_form
+from confmat.render.tidy import spreadsheet_cell
+from confmat.render.wording import printable
+
+if TYPE_CHECKING:
+    from confmat.inputs.files.examples import CountedFiles
+
+
+@command(
+    "eval",
+    "predictions.csv --plot matrix.png",
+    'answers.jsonl --where arm=student --require "macro_f1>=0.8"',
+    "scores.csv --score risk --threshold 0.5 --by region",
+    "predictions.csv --rows cat dog",
+)
+def evaluate(
+    files: Files,
+    counting: Counting,
+    labels: Labels,
+    text: Text,
+    measures: Measures,
+    outputs: Outputs,
+    predicted: Annotated[
+        str | None, flag("Columns", "COL", "The predicted labels. Found by their usual names if left out.")
+    ] = None,
+    score: Score = None,
+    threshold: Threshold = None,
+    multilabel: Multilabel = False,
+    tag_separator: TagSeparator = None,
+    rows: Annotated[
+        tuple[str, str] | None,
+        flag("Output", "ACTUAL PREDICTED", "Print the rows behind one cell, in place of the summary."),
+    ] = None,
+    examples: Annotated[
+        str | None, flag("Output", "COL", "Show a few values of this column for each cell of the report.")
+    ] = None,
+) -> None:
+    """The confusion matrix of a file's predictions, with its metrics and their intervals."""
+    shared = (files, counting, labels, text, outputs)
+    if rows and (outputs.json or multilabel):
+        raise ConfmatError("--rows prints one cell's rows as CSV, so it goes with neither --json nor --multilabel.")
+    if rows and not (outputs.csv or outputs.html or outputs.plot or outputs.require):
+        refuse_given("is for the summary, which --rows does not print.", measures)
+    if not multilabel:
+        refuse_given("is for tags, so it needs --multilabel.", tag_separator=tag_separator)
+    if not outputs.html:
+        refuse_given("puts rows into the report, so it needs --html FILE.", examples=examples)
+    if score or threshold is not None:
+        if predicted:
+            raise ConfmatError("Give --predicted for labels or --score for scores, not both.")
+        tagging: dict[str, Any] = {"multilabel": multilabel, "tag_separator": tag_separator}
+        counted, dataset = count_files(confmat.sweep, *shared, score=one_or_several(score), **tagging)
+        if isinstance(counted, confmat.ClassSweep) != (threshold is None):
+            raise ConfmatError(
+                "One column of scores needs --threshold; a column for each class takes none. To choose one, "
+                "use confmat sweep."
+            )
+    elif multilabel:
+        counted, dataset = count_files(
+            confmat.count_multilabel,
+            *shared,
+            predicted=predicted and one_or_several([predicted]),
+            tag_separator=tag_separator,
+        )
+    else:
+        counted, dataset = count_files(confmat.count, *shared, predicted=predicted)
+    result = counted
+    if threshold is not None:
+        result = counted.at(threshold)
+    elif score:
+        result = counted.top_class
+    view = delivery.named(result, outputs).summary(**measures.options())
+    found = None
+    if rows or examples:
+        from confmat.inputs.files.examples import CountedFiles
+
+        options = Options.of(
+            listed(labels.labels), labels.positive, listed(counting.ignore), counting.missing, counting.case
+        )
+        behind = CountedFiles(dataset, options, counted._table, result._grid.classes, threshold)
+        found = _examples_for(behind, examples, view._summary.classes) if examples else None
+        if rows:
+            _print_rows(behind, rows, view._summary.classes)
+    delivery.deliver(result, view, outputs, found, quiet=bool(rows))
+
+
+def _examples_for(counted: "CountedFiles", column: str, shown: Classes) -> dict[Any, list[str]]:
+    from confmat.inputs.files.examples import examples_by_cell
+
+    labels, found = [*shown.labels, None], examples_by_cell(counted, column)
+    return {(labels[actual], labels[predicted]): texts for (actual, predicted), texts in found.items()}
+
+
+def _print_rows(counted: "CountedFiles", cell: Sequence[str], shown: Classes) -> None:
+    """The rows behind one cell, as CSV. A class goes by its name or by its id; an empty prediction is no answer."""
+    from confmat.inputs.files.examples import rows_in_cell
+
+    def place(text: str) -> int:
+        return (counted.classes if normal_form(text) in counted.classes.names else shown).find(text, "--rows")
+
+    def safe(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        if sys.stdout.isatty():
+            return printable(value)
+        return spreadsheet_cell(value) if is_word(normal_form(value)) else value
+
+    places = (place(cell[0]), place(cell[1]) if cell[1] else len(shown.labels))
+    with terminal.printing():
+        csv.writer(sys.stdout, lineterminator="\n").writerows(map(safe, row) for row in rows_in_cell(counted, places))

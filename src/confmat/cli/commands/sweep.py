@@ -1,0 +1,103 @@
+"""`confmat sweep`."""
+
+from typing import Annotated, Any
+
+import confmat
+from confmat.cli import delivery
+from confmat.cli.flags import (
+    Counting,
+    Labels,
+    Measures,
+    Outputs,
+    Text,
+    Texts,
+    flag,
+    one_or_several,
+    prices,
+    refuse_given,
+)
+from confmat.cli.program import command
+from confmat.cli.reading import Files, Multilabel, Score, TagSeparator, count_files
+from confmat.errors import ConfmatError, shown
+
+
+@command(
+    "sweep",
+    "scores.csv --score risk --plot curves.png",
+    'scores.csv --score risk --maximize recall --subject-to "precision>=0.9"',
+    "scores.csv --score risk --amount value --cost fp=5,fn=amount --html report.html",
+)
+def sweep(
+    files: Files,
+    counting: Counting,
+    labels: Labels,
+    text: Text,
+    measures: Measures,
+    outputs: Outputs,
+    score: Score = None,
+    amount: Annotated[str | None, flag("Columns", "COL", "Each row's amount, for --cost.")] = None,
+    multilabel: Multilabel = False,
+    tag_separator: TagSeparator = None,
+    bins: Annotated[
+        str | None, flag("Columns", "N[,LOW,HIGH]", "Round scores down to N steps, to bound memory.")
+    ] = None,
+    maximize: Annotated[str | None, flag("Threshold", "METRIC", "Choose the threshold where this is highest.")] = None,
+    minimize: Annotated[str | None, flag("Threshold", "METRIC", "Choose the threshold where this is lowest.")] = None,
+    subject_to: Annotated[
+        Texts, flag("Threshold", "CONDITION", 'Keep to this on the population, as "precision>=0.9" or "flagged<=0.02".')
+    ] = None,
+) -> None:
+    """Scores at every threshold: ROC AUC and its kin, and the choice of a threshold."""
+    cost = prices(measures.cost)
+    goal: dict[str, Any] = {"maximize": maximize, "minimize": minimize, "cost": cost, "subject_to": subject_to}
+    options: dict[str, Any] = measures.options(for_constraints=bool(subject_to)) | {"cost": None}
+    if "amount" not in (cost or {}).values() and not outputs.save:
+        refuse_given("is for a cost of each row's own, as in --cost fp=5,fn=amount.", amount=amount)
+    if not any(goal.values()):
+        refuse_given(
+            "applies at a threshold. Choose one with --maximize, --minimize or --cost.",
+            prevalence=measures.prevalence,
+            beta=measures.beta,
+        )
+    result, _ = count_files(
+        confmat.sweep,
+        files,
+        counting,
+        labels,
+        text,
+        outputs,
+        score=one_or_several(score),
+        amount=amount,
+        multilabel=multilabel,
+        tag_separator=tag_separator,
+        bins=_bins(bins),
+    )
+    scores = delivery.named(result, outputs)
+    terms: dict[str, Any] = {
+        "prevalence": measures.prevalence,
+        "beta": measures.beta,
+        "confidence": measures.level if subject_to else None,
+    }
+    if not any(goal.values()):
+        view = scores.summary(**options)
+    elif isinstance(scores, confmat.ClassSweep):
+        raise ConfmatError(
+            "A threshold is for one column of scores. Name it with --score, and its class with --positive."
+        )
+    elif isinstance(scores, confmat.MultilabelSweep):
+        view = scores.at(scores.choose(**goal, **terms)).summary(**options)
+    else:
+        view = scores.choose(**goal, **terms).summary(**options)
+    delivery.deliver(result, view, outputs)
+
+
+def _bins(text: str | None) -> Any:
+    if text is None:
+        return None
+    try:
+        count, *ends = text.split(",")
+        return (int(count), *map(float, ends)) if ends else int(count)
+    except ValueError:
+        raise ConfmatError(
+            f"--bins takes a count such as 1000, or count,lowest,highest, but got {shown(text)}."
+        ) from None

@@ -1,0 +1,63 @@
+"""What the commands that read files of rows share."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import confmat
+from confmat.cli import delivery, terminal
+from confmat.cli.flags import Counting, Labels, Outputs, Text, Texts, flag, one_or_several, refuse_given
+from confmat.errors import plural
+
+if TYPE_CHECKING:
+    from confmat.inputs.files.dataset import Dataset
+
+Files = Annotated[
+    list[str],
+    typer.Argument(metavar="FILE...", help="CSV, JSON, Parquet, xlsx or npy; - is standard input.", show_default=False),
+]
+Multilabel = Annotated[
+    bool, flag("Columns", None, "Several tags a row: joined text, JSON lists or 0/1 columns.", "--multilabel")
+]
+Score = Annotated[
+    Texts, flag("Columns", "COL", 'The scores; or one column for each class, as a list or a pattern such as "p_*".')
+]
+TagSeparator = Annotated[str | None, flag("Columns", "MARK", "What joins tags, if it is not one of | ; and the comma.")]
+Threshold = Annotated[float | None, flag("Columns", "NUMBER", "Scores at or above it are positive.")]
+
+
+def count_files(
+    function: Callable[..., Any],
+    files: Any,
+    counting: Counting,
+    labels: Labels,
+    text: Text,
+    outputs: Outputs,
+    second: str | None = None,
+    **keywords: Any,
+) -> tuple[Any, "Dataset"]:
+    from confmat.inputs.files.dataset import Dataset
+
+    delivery.check_outputs(outputs, [files, counting.truth, second])
+    reading: dict[str, Any] = {"header": counting.header, "quotes": counting.quotes, "where": counting.filters()}
+    joining: dict[str, Any] = {"truth": counting.truth, "id": counting.id}
+    dataset = Dataset(files, [second] if second else [], text.sheet, text.encoding, **reading, **joining)
+    tags = function is confmat.count_multilabel or keywords.get("multilabel")
+    if tags:
+        refuse_given("does not apply to tags: each tag is positive in its own table.", positive=labels.positive)
+    else:
+        keywords["positive"] = labels.positive
+    actual = one_or_several([counting.actual]) if tags and counting.actual else counting.actual
+    with terminal.progress(dataset.percent_done):
+        result = function(actual, data=dataset, **counting.keywords(labels), **keywords)
+    _tell_what_was_left_out(dataset)
+    return result, dataset
+
+
+def _tell_what_was_left_out(dataset: "Dataset") -> None:
+    """The records that are neither rows nor a file's one header. They change no figure, so they are no note."""
+    for side, account in zip(dataset.sides, dataset.accounts()):
+        kinds = {"title line": "titles", "repeated header": "repeats", "empty row": "blanks"}
+        if left_out := [plural(account[kind], noun) for noun, kind in kinds.items() if account[kind]]:
+            terminal.say(f"confmat: Left out of {side.short_title}: {', '.join(left_out)}.")

@@ -1,0 +1,45 @@
+"""What each given column is for. A model's answers go by the model's name, and its scores by `scores_of` that name."""
+
+from confmat.tables.counts import ACTUAL, PREDICTED, Field
+
+WEIGHT_ROLES = ("weight", "frequency", "amount")
+KEY_ROLES = ("by",)
+_NOT_MODELS = frozenset({"actual", "other_actual", "id", "where", "shown", *WEIGHT_ROLES, *KEY_ROLES})
+
+
+def scores_of(model: str) -> str:
+    return f"{model}_score"
+
+
+def is_of_model(role: str) -> bool:
+    return role not in _NOT_MODELS
+
+
+def holds_scores(role: str) -> bool:
+    return role == "score" or role.endswith("_score")
+
+
+def holds_answers(role: str) -> bool:
+    return is_of_model(role) and not holds_scores(role)
+
+
+def holds_labels(role: str) -> bool:
+    return role == "actual" or holds_answers(role)
+
+
+def holds_numbers(role: str) -> bool:
+    return role in WEIGHT_ROLES or holds_scores(role)
+
+
+def keyword_of(role: str) -> str:
+    """The argument that names the role's column."""
+    return role.removeprefix("other_").removesuffix("_score")
+
+
+def model_of(role: str) -> str:
+    return PREDICTED.name if role == "score" else keyword_of(role)
+
+
+def field_of(role: str) -> Field:
+    """For a role that holds labels."""
+    return ACTUAL if role == "actual" else Field("model", role)

@@ -1,0 +1,182 @@
+"""Blocks: all that a result can show. They hold numbers, and each renderer sets them in its own way."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from confmat.arrays import Array
+from confmat.labels.classes import Classes
+from confmat.stats.confusions import Changes, Confusions
+from confmat.stats.interval import Interval, Intervals
+
+Paragraph: TypeAlias = str
+Parts: TypeAlias = tuple[Array, Array]  # the part and the whole of a proportion, for each class or threshold
+Verdict: TypeAlias = Literal["better", "worse", "unclear"]
+
+
+@dataclass(frozen=True)
+class Findings:
+    sentences: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Notes:
+    notes: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    values: Sequence[Any]
+    text_of: Callable[[Any], str] = str
+    left: bool = False  # whether it is aligned to the left
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[Column]
+    title: str = ""
+    may_fold: bool = False  # whether its second half may stand beside its first
+
+    @property
+    def length(self) -> int:
+        return len(self.columns[0].values)
+
+    @property
+    def texts(self) -> list[tuple[str, ...]]:
+        """Its rows, in words."""
+        return list(zip(*(map(column.text_of, column.values) for column in self.columns)))
+
+
+@dataclass(frozen=True)
+class Groups:
+    """The groups side by side."""
+
+    table: Table
+    footnote: str = ""
+
+
+class Card(NamedTuple):
+    name: str
+    interval: Interval
+    text: str
+
+
+@dataclass(frozen=True)
+class Cards:
+    title: str
+    cards: Sequence[Card]
+
+
+class MatrixDetails(NamedTuple):
+    title: str
+    recall: Array
+    precision: Array
+    worst_first: Array
+    parts: Mapping[str, Parts]
+
+
+@dataclass(frozen=True)
+class Matrix:
+    classes: Classes
+    cells: Confusions
+    details: Callable[[], MatrixDetails]  # which plain text has no use for
+    is_binary: bool = False
+    of_tags: bool = False
+    examples: Mapping[Any, Sequence[object]] = field(default_factory=dict)  # by (actual, predicted)
+
+
+@dataclass(frozen=True)
+class ChangeMatrix:
+    """From one model's matrix to another's."""
+
+    models: Sequence[str]
+    changes: Changes
+    after: Matrix
+
+
+@dataclass(frozen=True)
+class ClassTable:
+    """Every class of a matrix, to be sorted and searched."""
+
+    matrix: Matrix
+    support: Array
+    metrics: Mapping[str, Intervals]
+
+
+class Line(NamedTuple):
+    name: str
+    x: Array
+    y: Array
+
+
+class Guide(NamedTuple):
+    """A straight line across the chart, to compare with."""
+
+    name: str
+    heights: tuple[float, float]
+
+
+class Observed(NamedTuple):
+    name: str
+    x: Array
+    y: Intervals
+
+
+class Mark(NamedTuple):
+    """A point or, with no `y`, an upright line."""
+
+    name: str
+    x: float
+    y: float | None = None
+
+
+@dataclass(frozen=True)
+class Curves:
+    key: str
+    title: str
+    across: str
+    up: str
+    lines: Sequence[Line] = ()
+    guide: Guide | None = None
+    observed: Observed | None = None
+    mark: Mark | None = None
+    span: tuple[float, float] | None = None  # of what runs across, if that is no share
+
+
+@dataclass(frozen=True)
+class Dots:
+    """Values with their intervals, a row for each name."""
+
+    title: str
+    across: str
+    names: Sequence[str]
+    series: Mapping[str, Sequence[Interval]]
+    verdicts: Sequence[Verdict] | None = None  # for each row, where the values are differences
+
+
+@dataclass(frozen=True)
+class Panels:
+    charts: Sequence[Curves | Dots]
+
+
+@dataclass(frozen=True)
+class Slider:
+    """The 2 x 2 matrix and its metrics at some thresholds, from the lowest up."""
+
+    thresholds: Array
+    next_lower: Array  # the highest score below each
+    start: int
+    labels: tuple[object, object]  # the negative class and the positive
+    cells: Mapping[str, Array]
+    flagged: Array
+    metrics: Mapping[str, tuple[Intervals, Parts]]
+    marks: Mapping[str, tuple[Array, Array | None]]  # where each threshold lies, by the key of the curves
+    span: tuple[float, float]
+
+
+Compact: TypeAlias = Paragraph | Table | Groups | Matrix | Notes
+"""What a summary holds, in text or any other format that runs from top to bottom."""
+Section: TypeAlias = Findings | Table | Groups | Cards | Matrix | ChangeMatrix | ClassTable | Panels | Slider | Notes
+"""What a report holds."""
+Picture: TypeAlias = Matrix | ChangeMatrix | Curves | Dots | Panels

@@ -1,0 +1,31 @@
+"""HTML: the report, and the compact view for notebooks. Jinja escapes all that comes from the user."""
+
+import functools
+from collections.abc import Iterable, Sequence
+
+import jinja2
+
+from confmat.render.blocks import Compact
+from confmat.render.flattening import flattened
+from confmat.render.html.page import Part, page_content
+
+
+@functools.cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(__name__, "."),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    return templates
+
+
+def notebook_html(blocks: Iterable[Compact]) -> str:
+    return _templates().get_template("notebook.html").render(blocks=flattened(blocks))
+
+
+def report_html(title: str, confidence: float, whole: Part, by: str, groups: Sequence[Part]) -> str:
+    return _templates().get_template("report.html").render(page_content(title, confidence, whole, by, groups))

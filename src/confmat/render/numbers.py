@@ -1,0 +1,119 @@
+"""Numbers as a reader sees them."""
+
+import math
+from decimal import ROUND_FLOOR, Context, Decimal
+
+from confmat.stats.interval import Interval
+from confmat.typing import EstimateDict, JsonNumber
+
+
+def figure(value: float, digits: int = 3) -> str:
+    """A metric. Only a value of exactly 0 or 1 is shown as 0.000 or 1.000."""
+    if not math.isfinite(value):
+        return "undefined" if math.isnan(value) else str(float(value))
+    if abs(value) >= 100:
+        return f"{value:,.{digits - 2}f}"
+    if 0 < abs(value) < 10.0**-digits / 2:
+        return f"{value:.{digits + 1}f}" if abs(value) >= 10.0 ** -(digits + 1) else f"{value:.0e}"
+    while value < 1 and round(value, digits) == 1 and digits < 7:
+        digits += 1
+    return f"{value + 0.0:.{digits}f}"
+
+
+def signed_figure(value: float) -> str:
+    return f"+{figure(value)}" if value > 0 else figure(value)
+
+
+def bounds_text(interval: Interval) -> str:
+    """With enough digits to tell the ends apart."""
+    low, high = interval.low, interval.high
+    if math.isnan(low):
+        return ""
+    digits = next((digits for digits in range(3, 7) if figure(low, digits) != figure(high, digits)), 3)
+    return f"{figure(low, digits)} to {figure(high, digits)}"
+
+
+def interval_text(interval: Interval) -> str:
+    bounds = bounds_text(interval)
+    return f"{figure(interval.value)} ({bounds})" if bounds else figure(interval.value)
+
+
+def brief(interval: Interval) -> str:
+    """For a table's cell, with only the digits that it takes to tell the ends apart."""
+    if math.isnan(interval.low):
+        return figure(interval.value)
+    digits = next((digits for digits, width in ((2, 0.02), (3, 0.002)) if interval.high - interval.low >= width), 4)
+    return f"{figure(interval.value)} [{interval.low:z.{digits}f}, {interval.high:z.{digits}f}]"
+
+
+def p_figure(p_value: float | None) -> str:
+    if p_value is None or math.isnan(p_value):
+        return "undefined"
+    return "< 0.0001" if p_value < 1e-4 else f"{p_value:.2g}"
+
+
+def p_text(p_value: float | None) -> str:
+    text = p_figure(p_value)
+    return f"p = {text}" if text[0].isdigit() else f"p {text}"
+
+
+def count_text(count: float) -> str:
+    """All the digits of a count, never `1e+02`. Sums of weights get a few decimals."""
+    if count == int(count):
+        return f"{int(count):,}"
+    if abs(count) >= 100:
+        return f"{count:,.1f}"
+    return f"{count:.2f}" if abs(count) >= 0.1 else f"{count:.2g}"
+
+
+def signed_count(count: float, minus: str = "-") -> str:
+    if count < 0:
+        return minus + count_text(-count)
+    return f"+{count_text(count)}" if count else "0"
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    """Only all or nothing is shown as 100% or 0%."""
+    if math.isnan(share):
+        return "–"
+    if share in (0, 1):
+        return f"{share:.0%}"
+    step, text = 10.0**-decimals, f"{100 * share:.{decimals}f}"
+    if float(text) == 0:
+        return f"<{step:g}%"
+    return f">{100 - step:g}%" if float(text) == 100 else f"{text}%"
+
+
+def percent_range(interval: Interval) -> str:
+    return f"{percent(interval.low)} to {percent(interval.high)}"
+
+
+def level(confidence: float) -> str:
+    return f"{100 * confidence:g}%"
+
+
+def threshold_text(threshold: float, next_lower: float) -> str:
+    """The shortest number that flags the same rows: it must stay above the next lower score."""
+    exact = Decimal(repr(threshold))
+    for digits in range(4, 17) if exact.is_finite() else ():
+        if next_lower < (short := float(Context(digits, ROUND_FLOOR).plus(exact))) <= threshold:
+            return repr(short).removesuffix(".0")
+    return repr(threshold).removesuffix(".0")
+
+
+def json_number(value: float) -> JsonNumber:
+    if math.isinf(value):
+        return "inf" if value > 0 else "-inf"
+    return None if math.isnan(value) else value
+
+
+def json_interval(interval: Interval) -> EstimateDict:
+    found: EstimateDict = {
+        "value": json_number(interval.value),
+        "low": json_number(interval.low),
+        "high": json_number(interval.high),
+        "method": interval.method,
+    }
+    if interval.p_value is not None:
+        found["p_value"] = json_number(interval.p_value)
+    return found

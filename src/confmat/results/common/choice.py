@@ -1,0 +1,151 @@
+"""From a goal and constraints to a threshold, or to the reason why there is none."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from confmat.arrays import Array
+from confmat.errors import ConfmatError, check_share, shown
+from confmat.messages import either, option
+from confmat.queries import building
+from confmat.queries.costs import checked_prices
+from confmat.queries.requirements import Requirement, requirements
+from confmat.queries.settings import Settings
+from confmat.refusals import TAKE_AT_ITS_WORD
+from confmat.render.numbers import figure, level
+from confmat.stats.query import Query
+from confmat.stats.samples.scored import Scoring
+from confmat.stats.thresholds import choosing, guarantees
+from confmat.stats.thresholds.steps import Steps, spread_places
+from confmat.stats.values import is_within_one_class
+
+_MOST_TESTED = 60_000
+
+
+@dataclass(frozen=True)
+class Choice:
+    threshold: float
+    goal: str = ""  # in words; none for a threshold that was simply given
+    constraints: tuple[str, ...] = ()
+    confidence: float | None = None
+    cost: float | None = None  # over all rows
+    keywords: Mapping[str, float] = field(default_factory=dict)  # the prevalence and beta that it was chosen for
+
+
+def choose(
+    scoring: Scoring,
+    maximize: str | None,
+    minimize: str | None,
+    cost: object,
+    subject_to: str | Iterable[str] | None,
+    confidence: float | None,
+    keywords: Mapping[str, float],
+) -> Choice:
+    if sum(goal is not None for goal in (maximize, minimize, cost)) != 1:
+        priced = either('cost={"fp": 5, "fn": 100}', "--cost fp=5,fn=100")
+        raise ConfmatError(f"Give one goal: {option('maximize', 'recall')}, {option('minimize', 'fpr')} or {priced}.")
+    if not scoring.ranking.seen.positives.total or not scoring.ranking.seen.negatives.total:
+        raise ConfmatError("A threshold cannot be chosen without both positive and negative rows.")
+    constraints = requirements(subject_to)
+    confidence = check_share("confidence", confidence) if constraints and confidence is not None else None
+    steps = Steps(scoring, spread_places(scoring, _MOST_TESTED) if confidence else slice(None))
+    queries = [_query(steps, constraint.metric, keywords) for constraint in constraints]
+    allowed = _met_on_these_rows(steps, constraints, queries)
+    if confidence:
+        allowed = _guaranteed(steps, constraints, queries, allowed, confidence)
+
+    total = None
+    if cost is None:
+        name = str(maximize or minimize)
+        goal = f"the {'highest' if maximize else 'lowest'} {name}"
+        values = steps.values(_query(steps, name, keywords))
+        if not (allowed := allowed & ~np.isnan(values)).any():
+            raise ConfmatError(f"{name} is undefined at every threshold that is allowed.")
+        threshold = float(steps.thresholds[choosing.best_place(steps, values if maximize else -values, allowed)])
+    else:
+        goal = "the lowest cost"
+        threshold, total = _cheapest(steps, cost, allowed, keywords.get("prevalence"), may_flag_none=not constraints)
+    return Choice(threshold, goal, tuple(constraint.text for constraint in constraints), confidence, total, keywords)
+
+
+def _query(steps: Steps, name: str, keywords: Mapping[str, float]) -> Query:
+    own, grid = Settings(keywords=keywords).keywords_for(name), steps.scoring.grid
+    query = building.along_sweep(grid, name, own)
+    # A rate within one class is the same at any prevalence, and keeps its exact test.
+    if "prevalence" not in keywords or query.prevalence is not None or is_within_one_class(query):
+        return query
+    return building.along_sweep(grid, name, {**own, "prevalence": keywords["prevalence"]})
+
+
+def _cheapest(
+    steps: Steps, cost: Any, allowed: Array, prevalence: float | None, may_flag_none: bool
+) -> tuple[float, float]:
+    """The threshold and its cost."""
+    prices = checked_prices(cost)
+    if "amount" in prices.values() and steps.scoring.counts.weights.amount is None:
+        raise ConfmatError(f"A cost of 'amount' needs each row's amount. Give the sweep {option('amount')}.")
+    costs = choosing.costs(steps, prices, prevalence)
+    place = choosing.best_place(steps, -costs, allowed)
+    if may_flag_none and steps.thresholds[0] < math.inf:
+        idle = choosing.cost_of_flagging_none(steps, prices, prevalence)
+        if idle < costs[place]:
+            return math.inf, idle
+    return float(steps.thresholds[place]), float(costs[place])
+
+
+def _met_on_these_rows(steps: Steps, constraints: Sequence[Requirement], queries: Sequence[Query]) -> Array:
+    allowed = np.ones(len(steps.thresholds), bool)
+    for place, (constraint, query) in enumerate(zip(constraints, queries)):
+        constraint.check_range(query.metric)
+        if constraint.end != "value":
+            raise ConfmatError(
+                f"Leave .{constraint.end} out of {shown(constraint.text)}: {option('confidence')} does that work."
+            )
+        values, bound = steps.values(query), constraint.bound
+        met = allowed & bound.is_met(values)
+        if not met.any():
+            problem = f"No threshold gives {_together(constraints, place)}, even on these rows."
+            if len(reached := values[allowed & ~np.isnan(values)]):
+                problem += f" The best here is {figure(reached.max() if bound.at_least else reached.min())}."
+            raise ConfmatError(problem)
+        allowed = met
+    return allowed
+
+
+def _guaranteed(
+    steps: Steps, constraints: Sequence[Requirement], queries: Sequence[Query], allowed: Array, confidence: float
+) -> Array:
+    """The constraints share the risk equally."""
+    risk = (1 - confidence) / len(constraints)
+    for place, (constraint, query) in enumerate(zip(constraints, queries)):
+        if query.metric.has_interval:
+            allowed = allowed & guarantees.guaranteed(steps, query, constraint.bound, risk)
+        if not allowed.any():
+            raise ConfmatError(
+                f"These rows are too few to promise {_together(constraints, place)} with {level(confidence)} "
+                f"confidence. {_best_offer(steps, constraints, queries, place, risk)}.",
+                TAKE_AT_ITS_WORD,
+            )
+    return allowed
+
+
+def _together(constraints: Sequence[Requirement], last: int) -> str:
+    return " together with ".join(constraint.text for constraint in constraints[last::-1])
+
+
+def _best_offer(
+    steps: Steps, constraints: Sequence[Requirement], queries: Sequence[Query], failed: int, risk: float
+) -> str:
+    """How far the constraint that failed must give way, while the others hold."""
+    others = np.ones(len(steps.thresholds), bool)
+    for place, (constraint, query) in enumerate(zip(constraints, queries)):
+        if place != failed:
+            others &= guarantees.guaranteed(steps, query, constraint.bound, risk)
+    constraint = constraints[failed]
+    best = guarantees.best_guarantee(steps, queries[failed], constraint.bound, risk, others)
+    if best is None:
+        return "Nothing useful can be promised"
+    return f"The best that can be promised is {constraint.metric}{constraint.sign}{best:g}"

@@ -1,0 +1,109 @@
+"""The summary of a column of scores for each class or tag."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from confmat.arrays import Array
+from confmat.errors import listing
+from confmat.formulas.registry import find_metric
+from confmat.queries import building
+from confmat.render import columns
+from confmat.render.blocks import Compact, Dots, Panels, Section, Table
+from confmat.render.room import Room
+from confmat.render.wording import label_text
+from confmat.results.common import metric_blocks
+from confmat.results.common.curves import Sweeps
+from confmat.results.common.group_blocks import group_dots, group_table
+from confmat.results.common.score_summary import ScoreSummary
+from confmat.results.common.summary import Examples, Plot
+from confmat.stats.interval import Intervals
+from confmat.stats.intervals import scores
+from confmat.stats.ordering import worst_first
+from confmat.stats.samples.scored import Scoring
+from confmat.tables.predicting import scores_of_one_label
+
+_MOST_LINES = 8
+
+
+class ColumnSummary(ScoreSummary):
+    @cached_property
+    def class_metrics(self) -> dict[str, Intervals]:
+        return {name: self._each_class(name) for name in ("roc_auc", "average_precision")}
+
+    def _each_class(self, name: str) -> Intervals:
+        ends, method = np.full((3, self.grid.size), np.nan), "none"
+        for place in self.grid.score_places:
+            query = building.of_scores(self.grid, name, {"label": self.classes.labels[place]})
+            found = scores.estimate(self.scoring, query, self.settings.confidence)
+            ends[:, place] = found.value, found.low, found.high
+            if found.method != "none":
+                method = found.method
+        return Intervals(ends[0], ends[1], ends[2], method)
+
+    @property
+    def worst_first(self) -> Array:
+        return worst_first(find_metric("roc_auc"), self.class_metrics["roc_auc"].value)
+
+    def findings(self) -> list[str]:
+        return [*self.ranking_finding("of a class"), *(self.decided.findings() if self.decided else ())]
+
+    def _on_absent(self, labels: list[Any]) -> list[str]:
+        return [f"No row is actually {listing(labels)}, so roc_auc is undefined there and averages leave it out."]
+
+    def _class_table(self, room: Room) -> Table:
+        size = self.grid.size
+        places, title = list(range(size)), ""
+        if size > room.classes:
+            places, title = self.worst_first[: room.classes].tolist(), f"The worst {room.classes} of {size:,}"
+        names = columns.labels("class", (self.classes.labels[place] for place in places), metric_blocks.LONGEST_NAME)
+        rows = columns.counts("rows", self.support[places])
+        return Table([names, rows, *metric_blocks.class_columns(self.class_metrics, places)], title)
+
+    def body(self, room: Room) -> Iterator[Compact]:
+        yield metric_blocks.metric_table(self)
+        yield self._class_table(room)
+        yield from group_table(self, room)
+
+    @cached_property
+    def _sweeps(self) -> Sweeps:
+        areas, size = self.class_metrics["roc_auc"].value, self.grid.size
+        worst = [place for place in self.worst_first[:_MOST_LINES].tolist() if not np.isnan(areas[place])]
+        sweeps = {
+            label_text(self.classes.labels[place], metric_blocks.LONGEST_NAME): Scoring(
+                scores_of_one_label(self.grid, place)
+            )
+            for place in worst
+        }
+        scope = f", the worst {_MOST_LINES} of {size:,} classes" if size > _MOST_LINES else ""
+        return Sweeps(sweeps, self.settings.confidence, scope, guessing=False)
+
+    def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
+        has_pictures = room.details and self.grid.n > 0
+        matrix = self.decided if has_pictures else None
+        if has_pictures:
+            yield Panels([self._sweeps.roc(room), self._sweeps.precision_recall(room)])
+        yield self.cards()
+        if matrix:
+            yield matrix.matrix(examples)
+        if room.details:
+            table = self._class_table(room)
+            yield replace(table, title=table.title or "Scores by class")
+        if matrix:
+            yield from matrix.class_sections(room)
+        yield from group_table(self, room)
+
+    def plots(self) -> dict[str, Plot]:
+        return {
+            "roc": Plot(lambda room: self._sweeps.roc(room), options=["confidence"]),
+            "pr": Plot(lambda room: self._sweeps.precision_recall(room), options=["confidence"]),
+            "classes": Plot(self._class_dots, options=["confidence"]),
+            "metrics": Plot(lambda room: metric_blocks.metric_dots(self)),
+            "groups": Plot(lambda room: group_dots(self, room)),
+        }
+
+    def _class_dots(self, room: Room) -> Dots:
+        return metric_blocks.class_dots(self, self.class_metrics, self.worst_first, room)

@@ -1,0 +1,201 @@
+"""The summary of two models' labels, paired or not."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from confmat.arrays import Array
+from confmat.errors import plural, shown
+from confmat.messages import Message
+from confmat.queries import building
+from confmat.queries.settings import Settings
+from confmat.render import columns
+from confmat.render.blocks import ChangeMatrix, Column, Compact, Dots, Section, Table, Verdict
+from confmat.render.numbers import signed_count
+from confmat.render.room import Room
+from confmat.render.wording import UNANSWERED, and_joined, label_text, quoted
+from confmat.results.common import metric_blocks
+from confmat.results.common.difference_summary import DIFFERENCE, MODELS, DifferenceSummary, fall_text, undefined_text
+from confmat.results.common.label_summary import LabelSummary
+from confmat.results.common.summary import Examples, Plot
+from confmat.stats.differences.contrast import Contrast
+from confmat.stats.interval import Interval
+from confmat.stats.ordering import worst_first
+from confmat.stats.query import Query
+
+_UNPAIRED = (
+    "This comparison is unpaired: the matrices do not say which rows changed, so it takes a larger difference to show."
+)
+
+
+class ContrastSummary(DifferenceSummary[LabelSummary]):
+    headline = "accuracy"
+
+    def __init__(self, contrast: Contrast, settings: Settings, own_type: type[LabelSummary]) -> None:
+        before, after = own_type(contrast.before, settings), own_type(contrast.after, settings)
+        super().__init__(contrast.joint or after.grid, settings, before, after)
+        self.contrast = contrast
+
+    @property
+    def is_paired(self) -> bool:
+        return self.contrast.joint is not None
+
+    @cached_property
+    def names(self) -> list[str]:
+        return self.after.names if self.settings.metrics else list(dict.fromkeys([*self.after.names, "macro_f1"]))
+
+    @property
+    def group_names(self) -> list[str]:
+        return self.after.group_names[:3]
+
+    @cached_property
+    def groups(self) -> dict[Any, Self]:
+        return {key: type(self)(group, self.settings, type(self.after)) for key, group in self.contrast.groups.items()}
+
+    def _estimate(self, name: str, method: str | None) -> Interval:
+        return self.contrast.difference(self.query(name), self.settings.confidence, method)
+
+    @property
+    def keywords_taken(self) -> set[str]:
+        return self.after.keywords_taken
+
+    @cached_property
+    def _recall(self) -> Query:
+        return building.of_labels(self.after.grid, "recall", each=True)
+
+    @cached_property
+    def _recalls(self) -> tuple[Array, Array]:
+        return self.contrast.before.class_values(self._recall), self.contrast.after.class_values(self._recall)
+
+    @cached_property
+    def regressions(self) -> list[int]:
+        return self.contrast.regressions(self.settings.confidence)
+
+    def _most_changed(self, room: Room) -> dict[int, Interval]:
+        """The classes whose recall moved most, regressions before all others; then put worst first."""
+        change = self._recalls[1] - self._recalls[0]
+        importance = np.abs(change) * np.sqrt(self.contrast.after.support)
+        importance[self.regressions] = np.inf
+        count = min(room.changed_classes, int(np.count_nonzero(~np.isnan(change))))
+        chosen = (-importance).argsort(kind="stable")[:count]
+        return {
+            place: self.contrast.difference(replace(self._recall, place=place), self.settings.confidence)
+            for place in chosen[worst_first(self._recall.metric, change[chosen])].tolist()
+        }
+
+    @cached_property
+    def failures(self) -> list[str]:
+        """The chance of a false alarm is shared out: half to the classes, a quarter each to accuracy and macro F1."""
+        contrast, found = self.contrast, []
+        for name in ("accuracy", "macro_f1"):
+            query = building.of_labels(self.after.grid, name)
+            change = contrast.difference(query)
+            assert change.p_value is not None
+            is_significant = change.p_value <= (1 - self.settings.confidence) / 2
+            if math.isnan(change.value):
+                found.append(undefined_text(name))
+            elif change.value < 0 and change.low + change.high < 0 and is_significant:
+                found.append(fall_text(name, contrast.before.value(query), contrast.after.value(query), change.p_value))
+        for place in self.regressions:
+            what, (before, after) = f"the recall of {shown(self.classes.labels[place])}", self._recalls
+            found.append(fall_text(what, before[place], after[place], contrast.recall_falls[place]))
+        return found
+
+    @property
+    def heading(self) -> str:
+        return super().heading if self.is_paired else f"Unpaired: {self.before.grid.n:,} and {super().heading}"
+
+    @cached_property
+    def notes(self) -> list[str]:
+        models = dict(zip(MODELS, (self.before, self.after)))
+        notes = self.grid.notes if self.is_paired else [_UNPAIRED]
+        if not self.is_paired:
+            notes += [Message(note).about(name.capitalize()) for name, own in models.items() for note in own.grid.notes]
+        notes += [note for own in models.values() for note in own.notes if note not in own.grid.notes]
+        return list(dict.fromkeys(notes))
+
+    def _further_findings(self) -> list[str]:
+        found = []
+        if changed := self.contrast.fixed_and_broken:
+            found.append(f"It fixes {plural(changed[0], 'row')} and breaks {changed[1]:,}.")
+        fallen = [quoted(self.classes.labels[place]) for place in self.regressions]
+        if len(fallen) > 6:
+            fallen[5:] = [f"{len(fallen) - 5:,} more"]
+        if fallen:
+            return [*found, f"Recall really fell for {and_joined(fallen)}."]
+        return [*found, "No class's recall fell by more than chance could explain."]
+
+    def _recall_table(self, room: Room) -> Iterator[Table]:
+        if not (changes := self._most_changed(room)):
+            return
+        shown = [
+            columns.labels("class", (self.classes.labels[place] for place in changes), metric_blocks.LONGEST_NAME),
+            *(columns.figures(model, recalls[list(changes)]) for model, recalls in zip(MODELS, self._recalls)),
+            columns.differences(changes.values()),
+            columns.bounds(self.settings.confidence, changes.values()),
+            columns.texts("", ("fell" if place in self.regressions else "" for place in changes)),
+        ]
+        is_whole = self.grid.size <= room.changed_classes
+        yield Table(shown, "Recall by class" if is_whole else "The largest changes in recall")
+
+    def _moved_table(self, room: Room) -> Iterator[Table]:
+        moved, labels = self.contrast.changes.largest_in_errors(room.changed_cells), [*self.classes.labels, UNANSWERED]
+        if not len(moved.actual):
+            return
+        shown = [
+            columns.labels("actual", (labels[place] for place in moved.actual), 28),
+            columns.labels("predicted", (labels[place] for place in moved.predicted), 28),
+            *map(columns.counts, MODELS, (moved.before, moved.after)),
+            Column("change", moved.change.tolist(), signed_count),
+        ]
+        yield Table(shown, "The errors that moved most")
+
+    def body(self, room: Room) -> Iterator[Compact]:
+        yield self.difference_table()
+        if self.grid.size > 2:
+            yield from self._recall_table(room)
+        yield from self._moved_table(room)
+        yield from self.group_table(room)
+        yield from self.findings()
+
+    def _change_matrix(self, room: Room) -> ChangeMatrix:
+        return ChangeMatrix(MODELS, self.contrast.changes, self.after.matrix())
+
+    def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
+        yield self.difference_table("Differences")
+        if room.details:
+            yield self._change_matrix(room)
+            yield from self._recall_table(room)
+            yield from self._moved_table(room)
+        yield from self.group_table(room)
+
+    def _recall_dots(self, room: Room) -> Dots:
+        changes = self._most_changed(room)
+        title = (
+            "Change in recall" if len(changes) == self.grid.size else f"The {len(changes)} largest changes in recall"
+        )
+        if self.regressions:
+            title += "; orange really fell"
+        names = [label_text(self.classes.labels[place], metric_blocks.LONGEST_PLOTTED_NAME) for place in changes]
+        verdicts: list[Verdict] = ["worse" if place in self.regressions else "unclear" for place in changes]
+        return Dots(title, metric_blocks.axis_title(self, DIFFERENCE), names, {"": list(changes.values())}, verdicts)
+
+    def plots(self) -> dict[str, Plot]:
+        own = {"matrix": Plot(self._change_matrix, options=[]), "classes": Plot(self._recall_dots, ["confidence"])}
+        usual = super().plots()
+        plots = {"metrics": usual["metrics"], **own, **usual}
+        return {"classes": plots["classes"], **plots} if self.grid.size > 2 else plots
+
+    def _json_of_changes(self, labels: list[Any]) -> dict[str, Any]:
+        named, (fixed, broken) = [*labels, None], self.contrast.fixed_and_broken or (None, None)
+        moved = self.contrast.changes.largest_in_errors().listed()
+        return {
+            "fixed": fixed,
+            "broken": broken,
+            "regressions": [labels[place] for place in self.regressions],
+            "moved": [[named[actual], named[predicted], before, after] for actual, predicted, before, after in moved],
+        }

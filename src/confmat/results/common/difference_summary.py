@@ -1,0 +1,117 @@
+"""What every summary of two models has. Each estimate is the second's value less the first's."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, ClassVar, Generic, TypeVar
+
+from confmat.formulas.registry import Metric
+from confmat.queries.settings import Settings
+from confmat.render import columns
+from confmat.render.blocks import Column, Dots, Groups, Table, Verdict
+from confmat.render.numbers import figure, p_figure, p_text
+from confmat.render.room import Room
+from confmat.render.wording import difference_title, label_text
+from confmat.results.common import metric_blocks
+from confmat.results.common.group_blocks import group_dots, group_table
+from confmat.results.common.summary import Plot, Summary
+from confmat.stats.query import Query
+from confmat.tables.grid import Grid
+
+BASELINE, CANDIDATE = MODELS = ("baseline", "candidate")
+DIFFERENCE = difference_title(MODELS)
+Own = TypeVar("Own", bound=Summary)
+
+
+def fall_text(what: str, before: float, after: float, p_value: float | None) -> str:
+    return f"{what} fell from {figure(before)} to {figure(after)} ({p_text(p_value)})"
+
+
+def undefined_text(name: str) -> str:
+    return f"{name} is undefined, so a fall cannot be ruled out"
+
+
+class DifferenceSummary(Summary, Generic[Own]):
+    title = "Model comparison"
+    tidy_columns = (*Summary.tidy_columns, *MODELS, "p_value")
+    headline: ClassVar[str]  # the metric that the verdict is on
+
+    def __init__(self, grid: Grid, settings: Settings, before: Own, after: Own) -> None:
+        super().__init__(grid, settings)
+        self.before, self.after = before, after
+
+    @property
+    def is_paired(self) -> bool:
+        return True
+
+    def query(self, name: str) -> Query:
+        return self.after.query(name)
+
+    def values(self, name: str) -> tuple[float, float]:
+        return self.before.estimate(name).value, self.after.estimate(name).value
+
+    def judged_on(self, metric: Metric) -> Summary:
+        return self.after.judged_on(metric)
+
+    def findings(self) -> list[str]:
+        name, change = self.headline, self.estimate(self.headline)
+        if change.p_value is None or math.isnan(change.value):
+            return [f"The difference in {name} is undefined."]
+        verdict = "neither clearly better nor clearly worse"
+        if change.p_value <= 1 - self.settings.confidence:
+            verdict = "better" if change.value > 0 else "worse"
+        before, after = map(figure, self.values(name))
+        overall = f"The {CANDIDATE} is {verdict}: {name} goes from {before} to {after} ({p_text(change.p_value)})."
+        return [overall, *self._further_findings()]
+
+    def _further_findings(self) -> list[str]:
+        return []
+
+    def difference_table(self, title: str = "") -> Table:
+        changes, values = list(map(self.estimate, self.names)), zip(*map(self.values, self.names))
+        shown = [
+            columns.labels("metric", self.names),
+            *map(columns.figures, MODELS, values),
+            columns.differences(changes),
+            columns.bounds(self.settings.confidence, changes),
+            Column("p", [change.p_value for change in changes], p_figure),
+        ]
+        return Table(shown, title)
+
+    def group_table(self, room: Room) -> Iterator[Groups]:
+        return group_table(self, room, difference=DIFFERENCE)
+
+    def _verdict(self, name: str) -> Verdict:
+        change = self.estimate(name)
+        if not (change.low > 0 or change.high < 0):
+            return "unclear"
+        rose, higher_is_better = change.low > 0, self.query(name).metric.better != "lower"
+        return "better" if rose == higher_is_better else "worse"
+
+    def _metric_dots(self, room: Room) -> Dots:
+        return Dots(
+            "Blue is better, orange is worse, grey is unclear",
+            metric_blocks.axis_title(self, DIFFERENCE),
+            list(map(label_text, self.names)),
+            {"": list(map(self.estimate, self.names))},
+            list(map(self._verdict, self.names)),
+        )
+
+    def plots(self) -> dict[str, Plot]:
+        return {"metrics": Plot(self._metric_dots), "groups": Plot(lambda room: group_dots(self, room, DIFFERENCE))}
+
+    def tidy_rows(self) -> Iterator[dict[str, Any]]:
+        for name in self.names:
+            yield metric_blocks.tidy_row(self, name) | dict(zip(MODELS, self.values(name)))
+
+    def _json(self, labels: list[Any]) -> dict[str, Any]:
+        return {
+            "paired": self.is_paired,
+            "differences": metric_blocks.json_metrics(self, self.names),
+            "failures": self.failures,
+            **self._json_of_changes(labels),
+            BASELINE: self.before.json_of_rows(labels),
+            CANDIDATE: self.after.json_of_rows(labels),
+        }
+
+    def _json_of_changes(self, labels: list[Any]) -> dict[str, Any]:
+        return {}

@@ -1,0 +1,47 @@
+"""A value with its interval, as users get it."""
+
+from dataclasses import dataclass
+
+from confmat.render.numbers import bounds_text, interval_text, json_interval, p_text
+from confmat.stats.interval import Interval
+from confmat.typing import EstimateDict, GroupKey
+
+
+@dataclass(frozen=True)
+class Estimate(Interval):
+    """A `value`, the `low` and `high` ends of its interval, and its `method`. A difference has a two-sided `p_value`.
+
+    >>> import confmat
+    >>> print(confmat.from_counts(tp=45, fn=5, fp=12, tn=138).interval("recall"))
+    0.900 (0.786 to 0.957)
+    """
+
+    def __str__(self) -> str:
+        return interval_text(self) if self.p_value is None else f"{interval_text(self)}, {p_text(self.p_value)}"
+
+    def __float__(self) -> float:
+        return self.value
+
+    @property
+    def bounds(self) -> str:
+        """The interval as text, with enough digits to tell its ends apart."""
+        return bounds_text(self)
+
+    def to_dict(self) -> EstimateDict:
+        """As JSON holds it: undefined is None, and infinity is "inf"."""
+        return json_interval(self)
+
+
+@dataclass(frozen=True)
+class GroupGap(Estimate):
+    """The highest group's value less the lowest's. The interval allows for those two having been picked.
+
+    >>> import confmat
+    >>> cm = confmat.count([1, 1, 1, 1], [1, 1, 1, 0], by=["North", "North", "South", "South"])
+    >>> gap = cm.gap("recall")
+    >>> gap.value, gap.highest, gap.lowest
+    (0.5, 'North', 'South')
+    """
+
+    highest: GroupKey = None
+    lowest: GroupKey = None

@@ -1,0 +1,211 @@
+"""The numbers of one model's labels or tags, and the notes on them."""
+
+import math
+from abc import abstractmethod
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from confmat.arrays import Array
+from confmat.errors import listing, plural, shown
+from confmat.queries import building
+from confmat.queries.parsing import parse
+from confmat.queries.settings import Settings
+from confmat.results.common.summary import Summary
+from confmat.stats.differences.gaps import Gap, widest_gap
+from confmat.stats.evaluation import Evaluation
+from confmat.stats.interval import Interval, Intervals
+from confmat.stats.intervals.labels import CLOSED_FORMS
+from confmat.stats.ordering import worst_first
+from confmat.stats.query import Query
+
+PER_CLASS = ("precision", "recall", "specificity", "npv", "f1")
+AVERAGES = ("macro_precision", "macro_recall", "macro_f1", "weighted_f1")
+_THIN_CLASS = 5  # rows
+_MOST_RESAMPLED_CLASSES = 100
+
+
+def with_implied(names: tuple[str, ...], keywords: Any) -> tuple[str, ...]:
+    """`beta` and `cost` each ask for the metric that takes them."""
+    implied = {"beta": "fbeta", "cost": "expected_cost"}
+    return (*names, *(name for keyword, name in implied.items() if keywords.get(keyword) is not None))
+
+
+class LabelNumbers(Summary):
+    def __init__(self, evaluation: Evaluation, settings: Settings) -> None:
+        super().__init__(evaluation.grid, settings)
+        self.evaluation = evaluation
+        self.is_binary = self.classes.positive is not None and self.grid.size == 2
+        self._class_estimates: dict[str, Intervals] = {}
+
+    @property
+    @abstractmethod
+    def usual_names(self) -> tuple[str, ...]: ...
+
+    @property
+    @abstractmethod
+    def usual_group_names(self) -> list[str]: ...
+
+    @cached_property
+    def names(self) -> list[str]:
+        keywords = self.settings.keywords
+        names = list(map(self._completed, self.settings.metrics or with_implied(self.usual_names, keywords)))
+        if "prevalence" in keywords:
+            label = f"[{keywords['label']}]" if "label" in keywords else ""
+            names += [self.at_prevalence(name) + label for name in ("precision", "npv")]
+        return list(dict.fromkeys(names))
+
+    def _completed(self, name: str) -> str:
+        """The name with its average or label spelled out. With no positive class, that is the macro average."""
+        (metric, spelled), given = parse(name), self.settings.keywords_for(name)
+        if spelled.keys() & {"label", "average"}:
+            return name
+        if "average" in given:
+            return f"{given['average']}_{name}"
+        if "label" in given:
+            return f"{name}[{given['label']}]"
+        lacks_a_class = building.needs_a_class(metric, self.grid) and self.classes.positive is None
+        return f"macro_{name}" if lacks_a_class else name
+
+    def at_prevalence(self, name: str) -> str:
+        """A metric's name, at the prevalence that was asked for, if any was."""
+        prevalence = self.settings.keywords.get("prevalence")
+        return name if prevalence is None else f"{name}(prevalence={prevalence:g})"
+
+    @property
+    def all_names(self) -> list[str]:
+        """The headline metrics and the averages, which programs expect of every table."""
+        return self.names if self.settings.metrics else list(dict.fromkeys([*self.names, *AVERAGES]))
+
+    @property
+    def group_names(self) -> list[str]:
+        return self.names if self.settings.metrics else self.usual_group_names
+
+    def query(self, name: str) -> Query:
+        return building.of_labels(self.grid, name, self.settings.keywords_for(name))
+
+    def _estimate(self, name: str, method: str | None) -> Interval:
+        return self.evaluation.estimate(self.query(name), self.settings.confidence, method)
+
+    @property
+    def keywords_taken(self) -> set[str]:
+        """`names` spells some keywords out, as in `macro_f1`, so the names are taken as they were given too."""
+        taken = {key for name in (*self.names, *self.settings.metrics) for key in self.settings.keywords_for(name)}
+        return taken | {"prevalence", "label"} if "prevalence" in self.settings.keywords else taken
+
+    def takes_a_method(self) -> bool:
+        if not super().takes_a_method() and not self.is_binary:
+            for name in self.class_names:
+                self.for_each_class(name)
+        return self._method_fitted
+
+    @cached_property
+    def class_names(self) -> list[str]:
+        chosen = [parse(name)[0] for name in self.settings.metrics]
+        return list(dict.fromkeys([metric.name for metric in chosen if metric.scope == "class"] or PER_CLASS))
+
+    def class_query(self, name: str) -> Query:
+        given = self.settings.keywords_for(name).items()
+        keywords = {key: value for key, value in given if key not in ("label", "average")}
+        return building.of_labels(self.grid, name, keywords, each=True)
+
+    def for_each_class(self, name: str) -> Intervals:
+        if name not in self._class_estimates:
+            query = self.class_query(name)
+            self._class_estimates[name] = self._by_first_fit(lambda method: self._each_class(query, method))
+        return self._class_estimates[name]
+
+    def _each_class(self, query: Query, method: str | None) -> Intervals:
+        confidence, size = self.settings.confidence, self.grid.size
+        if method in CLOSED_FORMS or not 0 < size <= _MOST_RESAMPLED_CLASSES:
+            return self.evaluation.class_estimates(query, confidence, method)
+        each = [self.evaluation.estimate(replace(query, place=place), confidence, method) for place in range(size)]
+        value, low, high = np.array([(found.value, found.low, found.high) for found in each]).T
+        return Intervals(value, low, high, str(method))
+
+    @cached_property
+    def class_metrics(self) -> dict[str, Intervals]:
+        return {name: self.for_each_class(name) for name in self.class_names}
+
+    @cached_property
+    def class_f1(self) -> Array:
+        return self.evaluation.class_values(building.of_labels(self.grid, "f1", each=True))
+
+    @cached_property
+    def worst_first(self) -> Array:
+        """The classes that occur, by F1."""
+        support = self.evaluation.support
+        order = worst_first(parse("f1")[0], self.class_f1, support)
+        return order.compress(support[order] > 0)
+
+    @cached_property
+    def groups(self) -> dict[Any, Self]:
+        return {key: type(self)(group, self.settings) for key, group in self.evaluation.groups.items()}
+
+    @cached_property
+    def gaps(self) -> dict[str, Gap]:
+        if len(self.groups) < 2:
+            return {}
+        groups, confidence = self.evaluation.groups, self.settings.confidence
+        return {name: widest_gap(self.query(name), groups, confidence) for name in self.group_names}
+
+    @cached_property
+    def notes(self) -> list[str]:
+        notes = [*self.grid.notes, *map(self._why_undefined, self.names)]
+        for name in self.names:
+            for key, value in self.settings.keywords_for(name).items():
+                if key in ("weights", "beta") and np.isscalar(value):
+                    notes.append(f"{name} is with {key} {value!s}.")
+        notes += [self._on_absent_classes(), self._on_thin_classes()]
+        return list(dict.fromkeys(filter(None, notes)))
+
+    def _why_undefined(self, name: str) -> str:
+        """Why a value is undefined, or which undefined values went into an average."""
+        query, evaluation, labels = self.query(name), self.evaluation, self.classes.labels
+        metric = query.metric
+        if query.undefined is not None:
+            return ""
+        if not evaluation.sample.values.any():
+            return f"Every metric is undefined: {'all weights are 0' if self.grid.n else 'there are no rows'}."
+        counted = "" if math.isnan(metric.worst) else f", and counts as {metric.worst:g} in {name}"
+        if query.average == "samples":
+            rows = evaluation.undefined_rows(query)
+            return (
+                f"{metric.name} is 0/0 for {plural(rows, 'row')}, as when a row has no tags{counted}." if rows else ""
+            )
+        if query.average in ("macro", "weighted"):
+            lacking = np.isnan(evaluation.class_values(replace(query, average=None))) & (evaluation.tally.positives > 0)
+            named = listing(labels[place] for place in lacking.nonzero()[0])
+            return f"{metric.name} is undefined for {named} ({metric.undefined}){counted}." if named else ""
+        if not math.isnan(evaluation.value(query)):
+            return ""
+        whose = "" if query.place is None else f" for {shown(labels[query.place])}"
+        return f"{metric.name} is undefined{whose}: {metric.undefined}."
+
+    def _on_absent_classes(self) -> str:
+        is_absent = self.evaluation.support == 0
+        if not self.grid.n or not is_absent.any():
+            return ""
+        absent = [self.classes.labels[place] for place in is_absent.nonzero()[0].tolist()]
+        is_predicted = self.evaluation.tally.fp[is_absent].any()
+        if self.is_binary:
+            differs = "so macro averages leave it out. scikit-learn differs: it averages over it too."
+            return f"No row is actually {shown(absent[0])}, {differs}" if is_predicted else ""
+        them = "it" if len(absent) == 1 else "them"
+        note = (
+            f"No row is actually {listing(absent)}, so recall is undefined there and macro averages leave {them} out."
+        )
+        if is_predicted:
+            note += " Predicting them counts as an error. scikit-learn differs: it averages over them too."
+        return note
+
+    def _on_thin_classes(self) -> str:
+        support = self.evaluation.support
+        if not (thin := int(((support > 0) & (support < _THIN_CLASS)).sum())):
+            return ""
+        return (
+            f"With fewer than {_THIN_CLASS} rows in {plural(thin, 'class')}, "
+            "the intervals of averages, MCC and kappa may be too narrow."
+        )

@@ -1,0 +1,212 @@
+"""One model's labels or tags, as findings, blocks and JSON."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, ClassVar
+
+from confmat.arrays import Array, quietly
+from confmat.labels.identity import jsonable
+from confmat.render import columns
+from confmat.render.blocks import (
+    Card,
+    Cards,
+    ClassTable,
+    Column,
+    Dots,
+    Groups,
+    Matrix,
+    MatrixDetails,
+    Parts,
+    Section,
+    Table,
+)
+from confmat.render.numbers import count_text, figure, json_interval, level, percent, percent_range
+from confmat.render.room import Room
+from confmat.render.wording import EXPLANATIONS, and_joined, quoted
+from confmat.results.common import metric_blocks
+from confmat.results.common.group_blocks import group_dots, group_table
+from confmat.results.common.label_numbers import PER_CLASS, LabelNumbers
+from confmat.results.common.summary import Examples, Plot
+from confmat.stats.query import Query
+from confmat.stats.values import of_classes
+from confmat.tables.counts import PREDICTED
+
+
+def prevalence_phrase(keywords: Mapping[str, Any]) -> str:
+    return f" at a prevalence of {level(keywords['prevalence'])}" if "prevalence" in keywords else ""
+
+
+class LabelSummary(LabelNumbers):
+    title = "Confusion matrix"
+    shows_examples = True
+    accuracy_title: ClassVar[str]
+    accuracy_verb: ClassVar[str]
+    confusion_titles: ClassVar[tuple[str, str]]
+    longest_name: ClassVar[int] = metric_blocks.LONGEST_NAME
+
+    @property
+    @abstractmethod
+    def class_counts(self) -> dict[str, Array]:
+        """What stands beside each class in the summary, by title."""
+
+    @abstractmethod
+    def _json_cells(self, named: list[Any]) -> dict[str, Any]: ...
+
+    @property
+    def _json_counts(self) -> dict[str, Array]:
+        return {"support": self.evaluation.support}
+
+    def findings(self) -> list[str]:
+        if not self.evaluation.sample.values.any():
+            return ["There are no rows to score."]
+        accuracy = self.estimate("accuracy")
+        overall = (
+            f"The model {self.accuracy_verb} {percent(accuracy.value)} of rows. On more rows like these, expect "
+            f"{percent_range(accuracy)} ({level(self.settings.confidence)} confidence)."
+        )
+        by_class = self.positive_findings() if self.is_binary else self._class_findings()
+        return [overall, *self.against_commonest(), *by_class, *self.gap_findings()]
+
+    def against_commonest(self) -> Iterable[str]:
+        """Whether accuracy beats always giving the commonest answer, where there is such an answer."""
+        return ()
+
+    def positive_findings(self) -> Iterator[str]:
+        recall, precision = self.estimate("recall"), self.estimate(self.at_prevalence("precision"))
+        name, setting = quoted(self.classes.positive_label), prevalence_phrase(self.settings.keywords)
+        if not math.isnan(recall.value):
+            yield f"It finds {percent(recall.value)} of the rows that are {name} ({percent_range(recall)})."
+        if math.isnan(precision.value):
+            yield f"It never predicts {name}."
+        else:
+            how_often = f"{percent(precision.value)} of the time{setting} ({percent_range(precision)})"
+            yield f"When it predicts {name}, it is right {how_often}."
+
+    def _class_findings(self) -> Iterator[str]:
+        labels, f1, cells = self.classes.labels, self.class_f1, self.evaluation.confusions
+        if len(worst := self.worst_first[:3]) < 2:
+            return
+        if weakest := [f"{quoted(labels[place])} ({figure(f1[place], 2)})" for place in worst if f1[place] < 1]:
+            yield f"By F1 it is weakest on {and_joined(weakest)}."
+        errors = [
+            f"{quoted(labels[actual])} for {quoted(labels[predicted])} ({count_text(count)})"
+            for actual, predicted, count in cells.listed(cells.largest_errors(3))
+        ]
+        if errors:
+            yield f"Most often it mistakes {and_joined(errors)}."
+
+    def gap_findings(self) -> list[str]:
+        if not self.gaps:
+            return []
+        clear = [
+            f"Groups differ in {name}: {quoted(highest)} is {figure(gap.value)} above {quoted(lowest)}."
+            for name, (gap, highest, lowest) in self.gaps.items()
+            if gap.low > 0
+        ]
+        return clear or ["No gap between groups is larger than chance could explain."]
+
+    def matrix(self, examples: Examples | None = None) -> Matrix:
+        of_tags = self.grid.counts.tags is not None
+        return Matrix(
+            self.classes, self.evaluation.confusions, self._matrix_details, self.is_binary, of_tags, examples or {}
+        )
+
+    def _matrix_details(self) -> MatrixDetails:
+        accuracy = self.estimate("accuracy")
+        title = f"{self.accuracy_title} {percent(accuracy.value)} ({percent_range(accuracy)}), n = {self.grid.n:,}"
+        recall, precision = (self.evaluation.class_values(self.class_query(name)) for name in ("recall", "precision"))
+        parts = {name: self._parts(self.class_query(name)) for name in PER_CLASS}
+        return MatrixDetails(title, recall, precision, self.worst_first, parts)
+
+    def _parts(self, query: Query) -> Parts:
+        with quietly():
+            part, whole, _ = of_classes(query, self.evaluation.tally)
+        return part, whole
+
+    def class_table(self, room: Room) -> Table:
+        size, labels = self.grid.size, self.classes.labels
+        places, title = list(range(size)), ""
+        if size > room.classes:
+            places = self.worst_first[: room.worst_classes].tolist()
+            title = f"The worst {len(places)} of {size:,}, by F1"
+        names = ["precision", "recall", "f1"] if self.class_names == list(PER_CLASS) else self.class_names[:3]
+        shown = [
+            columns.labels(self.noun, (labels[place] for place in places), self.longest_name),
+            *(columns.counts(name, counts[places]) for name, counts in self.class_counts.items()),
+            *metric_blocks.class_columns({name: self.for_each_class(name) for name in names}, places),
+        ]
+        return Table(shown, title)
+
+    def largest_confusions(self, room: Room) -> Iterator[Table]:
+        cells, labels = self.evaluation.confusions, self.classes.labels
+        if not len(errors := cells.largest_errors(room.confusions)):
+            return
+        shown = [
+            columns.labels(title, (labels[place] for place in places[errors]), 32)
+            for title, places in zip(self.confusion_titles, (cells.actual, cells.predicted))
+        ]
+        shown.append(columns.counts("count", cells.counts[errors]))
+        shown.append(Column("of actual", cells.shares("actual")[errors].tolist(), percent))
+        yield Table(shown, "The largest confusions")
+
+    def group_table(self, room: Room) -> Iterator[Groups]:
+        return group_table(self, room, self.gaps)
+
+    def _card(self, name: str) -> Card:
+        """The commonest proportions are explained by their own counts."""
+        query, card = self.query(name), metric_blocks.card(self, name)
+        if query.metric.name not in EXPLANATIONS or query.average or query.prevalence is not None:
+            return card
+        if query.place is None:
+            label, (part, whole, _) = "", query.metric.function(self.evaluation.tally)
+        else:
+            label = quoted(self.classes.labels[query.place])
+            part, whole = (counts[query.place] for counts in self._parts(query))
+        text = EXPLANATIONS[query.metric.name].format(part=count_text(part), whole=count_text(whole), label=label)
+        return card._replace(text=text)
+
+    def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
+        yield Cards("Metrics", list(map(self._card, self.names)))
+        if room.details and self.grid.n:
+            yield self.matrix(examples)
+            yield from self.class_sections(room)
+        yield from self.group_table(room)
+
+    def class_sections(self, room: Room) -> Iterator[Section]:
+        if self.grid.size > 2:
+            yield from self.largest_confusions(room)
+        yield ClassTable(self.matrix(), self.evaluation.support, self.class_metrics)
+
+    def plots(self) -> dict[str, Plot]:
+        return {
+            "matrix": Plot(lambda room: self.matrix(), options=("confidence", "method")),
+            "classes": Plot(self._class_dots),
+            "metrics": Plot(lambda room: metric_blocks.metric_dots(self)),
+            "groups": Plot(lambda room: group_dots(self, room)),
+        }
+
+    def _class_dots(self, room: Room) -> Dots:
+        names = self.class_names if self.settings.metrics else ["precision", "recall"]
+        metrics = {name: self.for_each_class(name) for name in names}
+        return metric_blocks.class_dots(self, metrics, self.worst_first, room)
+
+    def tidy_rows(self) -> Iterator[dict[str, Any]]:
+        return metric_blocks.tidy_rows(self, self.all_names, self.class_metrics, self.evaluation.support)
+
+    def _json(self, labels: list[Any]) -> dict[str, Any]:
+        return {
+            "unanswered": self.grid.unanswered(PREDICTED).total(),
+            **self._json_cells([*labels, None]),
+            "metrics": metric_blocks.json_metrics(self, dict.fromkeys([*self.all_names, *self.group_names])),
+            "classes": metric_blocks.json_classes(labels, self._json_counts, self.class_metrics),
+        }
+
+    def document(self) -> dict[str, Any]:
+        document = super().document()
+        if self.gaps:
+            document["gaps"] = [
+                {"metric": name, "highest": jsonable(highest), "lowest": jsonable(lowest), **json_interval(interval)}
+                for name, (interval, highest, lowest) in self.gaps.items()
+            ]
+        return document

@@ -1,0 +1,165 @@
+"""The confusion matrix: one model, and one label a row."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import numpy as np
+import numpy.typing as npt
+
+from confmat.arrays import Array, quietly
+from confmat.errors import ConfmatError, listing, one_of
+from confmat.queries import building
+from confmat.render.blocks import Compact
+from confmat.render.numbers import figure
+from confmat.render.room import Room
+from confmat.render.wording import quoted
+from confmat.results.common.counted import Counted
+from confmat.results.common.label_numbers import AVERAGES
+from confmat.results.common.label_summary import LabelSummary
+from confmat.results.common.metric_blocks import metric_table
+from confmat.stats.samples.tallying import Pairs
+from confmat.tables.counts import Shape
+from confmat.typing import CountArray, Floats
+
+BINARY = ("accuracy", "balanced_accuracy", "precision", "recall", "specificity", "npv", "f1", "mcc", "kappa")
+DIAGNOSTIC = ("prevalence", "youden_j", "lr_positive", "lr_negative", "diagnostic_odds_ratio")
+_MULTICLASS = ("accuracy", "balanced_accuracy", *AVERAGES, "mcc", "kappa")
+
+
+class MatrixSummary(LabelSummary):
+    accuracy_title = "Accuracy"
+    accuracy_verb = "is right on"
+    confusion_titles = ("actual", "predicted")
+
+    @property
+    def usual_names(self) -> tuple[str, ...]:
+        if self.is_binary:
+            return BINARY
+        return _MULTICLASS if self.classes.positive is None else (*_MULTICLASS, "precision", "recall", "f1")
+
+    @property
+    def usual_group_names(self) -> list[str]:
+        return ["accuracy", "recall", "fpr", "precision"] if self.is_binary else ["accuracy", "macro_f1"]
+
+    @property
+    def class_counts(self) -> dict[str, Array]:
+        return {"rows": self.evaluation.support}
+
+    def against_commonest(self) -> Iterator[str]:
+        accuracy = self.estimate("accuracy")
+        if math.isnan(accuracy.value) or not self.grid.n:
+            return
+        rate = self.evaluation.value(building.of_labels(self.grid, "no_information_rate"))
+        commonest = self.classes.labels[self.evaluation.tally.positives.argmax()]
+        rival = f"always giving the commonest answer, {quoted(commonest)} ({figure(rate)})"
+        if accuracy.low > rate:
+            yield f"Accuracy beats {rival}."
+        elif accuracy.value > rate:
+            yield f"Accuracy does not clearly beat {rival}: the difference could be chance."
+        else:
+            yield f"Accuracy ({figure(accuracy.value)}) does not beat {rival}."
+
+    def body(self, room: Room) -> Iterator[Compact]:
+        size = self.grid.size
+        if 0 < size <= room.classes:
+            yield self.matrix()
+        if size and not self.is_binary:
+            yield self.class_table(room)
+        if size > room.classes:
+            yield from self.largest_confusions(room)
+        yield metric_table(self)
+        yield from self.group_table(room)
+        yield from self.against_commonest()
+
+    def _json_cells(self, named: list[Any]) -> dict[str, Any]:
+        cells = self.evaluation.confusions.listed()
+        return {"cells": [[named[actual], named[predicted], count] for actual, predicted, count in cells]}
+
+
+class ConfusionMatrix(Counted):
+    """Counts of actual against predicted classes. Make one with `count`, `from_counts` or `from_matrix`.
+
+    >>> import confmat
+    >>> cm = confmat.count([0, 0, 1, 1, 1], [0, 1, 1, 1, 0])
+    >>> cm.matrix.tolist(), cm.tp, cm.accuracy
+    ([[1, 1], [1, 2]], 2, 0.6)
+    """
+
+    _kind = "counts"
+    _shape = Shape()
+    _summary_type = MatrixSummary
+
+    @property
+    def matrix(self) -> CountArray:
+        """The dense K x K counts: rows are actual, columns predicted. Unanswered rows are in neither."""
+        sample = self._evaluation.sample
+        assert isinstance(sample.talliers[0], Pairs)
+        return sample.talliers[0].dense(sample.weights.value)
+
+    def __array__(self, dtype: npt.DTypeLike | None = None, copy: bool | None = None) -> CountArray:
+        return np.asarray(self.matrix, dtype)
+
+    def normalized(self, by: Literal["actual", "predicted", "all"] = "actual") -> Floats:
+        """Shares of each "actual" row, each "predicted" column, or "all" rows; NaN where there are none."""
+        counts = self._evaluation.tally
+        totals = {"actual": counts.positives[:, None], "predicted": counts.predicted_positives, "all": counts.size}
+        with quietly():
+            shares: Floats = self.matrix / totals[one_of("by", by, tuple(totals))]
+            return shares
+
+    def _of_positive(self, name: str, counts: Array) -> float:
+        if (place := self._grid.classes.positive) is None:
+            raise ConfmatError(f"{name} is of the positive class. Name one of {listing(self.labels)} with positive=.")
+        count: float = counts[place].item()  # an int, unless there are weights
+        return count
+
+    @property
+    def tp(self) -> float:
+        """Positives predicted as positive."""
+        return self._of_positive("tp", self._evaluation.counts.tp)
+
+    @property
+    def fp(self) -> float:
+        """Negatives predicted as positive: type 1 errors."""
+        return self._of_positive("fp", self._evaluation.counts.fp)
+
+    @property
+    def fn(self) -> float:
+        """Positives predicted as negative: type 2 errors. Unanswered rows are counted apart."""
+        return self._of_positive("fn", self._evaluation.counts.answered_fn)
+
+    @property
+    def tn(self) -> float:
+        """Negatives predicted as negative."""
+        return self._of_positive("tn", self._evaluation.counts.tn)
+
+    @property
+    def accuracy(self) -> float:
+        """The share of rows that are right."""
+        return self.metric("accuracy")
+
+    @property
+    def precision(self) -> float:
+        """Of the rows predicted as positive, the share that are."""
+        return self.metric("precision")
+
+    @property
+    def recall(self) -> float:
+        """Of the positives, the share that were found."""
+        return self.metric("recall")
+
+    @property
+    def specificity(self) -> float:
+        """Of the negatives, the share that were cleared."""
+        return self.metric("specificity")
+
+    @property
+    def npv(self) -> float:
+        """Of the rows predicted as negative, the share that are."""
+        return self.metric("npv")
+
+    @property
+    def f1(self) -> float:
+        """The harmonic mean of precision and recall."""
+        return self.metric("f1")

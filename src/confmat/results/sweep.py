@@ -1,0 +1,168 @@
+"""One score a row, at every threshold."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple, Unpack
+
+import numpy as np
+
+from confmat.errors import ConfmatError
+from confmat.queries import building
+from confmat.queries.parsing import name_of_metric
+from confmat.queries.settings import Settings, checked_interval
+from confmat.render.tidy import TidyTable
+from confmat.results.common.choice import Choice, choose
+from confmat.results.common.scored import Scored
+from confmat.results.common.sweep_summary import SweepSummary
+from confmat.results.matrix import ConfusionMatrix
+from confmat.results.point import Point
+from confmat.stats.interval import Intervals
+from confmat.stats.thresholds.steps import Steps
+from confmat.tables.counts import Shape
+from confmat.tables.predicting import at_threshold
+from confmat.typing import Floats, Method, MetricName, MetricOptions, Order, PlotKind, SummaryOptions, SupportsItems
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+class Curve(NamedTuple):
+    """Two metrics at each distinct score, from the highest threshold down.
+
+    >>> import confmat
+    >>> confmat.sweep([0, 1, 1], [0.2, 0.6, 0.9]).curve("fpr", "recall").y.tolist()
+    [0.5, 1.0, 1.0]
+    """
+
+    x: Floats
+    y: Floats
+    thresholds: Floats
+
+
+class Sweep(Scored):
+    """The confusion matrix at every threshold. Make one with `sweep`.
+
+    >>> import confmat
+    >>> s = confmat.sweep([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
+    >>> s.metric("roc_auc"), s.at(0.35).recall
+    (0.75, 1.0)
+    """
+
+    _kind = "sweep"
+    _shape = Shape(answers="a score")
+
+    def _summarize(self, settings: Settings) -> SweepSummary:
+        return SweepSummary(self._scoring, settings)
+
+    @cached_property
+    def _steps(self) -> Steps:
+        return Steps(self._scoring)
+
+    @property
+    def thresholds(self) -> Floats:
+        """The distinct scores, from the highest down."""
+        return self._steps.thresholds.copy()
+
+    def at(self, threshold: float) -> ConfusionMatrix:
+        """The matrix where a score at or above `threshold` is positive."""
+        return ConfusionMatrix(at_threshold(self._grid, threshold))
+
+    def curve(self, x: MetricName = "fpr", y: MetricName = "recall") -> Curve:
+        """Any two metrics at each threshold. "threshold", "tp", "fp", "fn" and "tn" serve as metrics too."""
+        return Curve(self._along(x), self._along(y), self.thresholds)
+
+    def _along(self, name: MetricName) -> Floats:
+        if name == "threshold":
+            return self.thresholds
+        if name in ("tp", "fp", "fn", "tn"):
+            return np.array(getattr(self._steps.tally, str(name)))
+        return np.array(self._steps.values(building.along_sweep(self._grid, name)))
+
+    def band(
+        self,
+        name: MetricName,
+        *,
+        confidence: float = 0.95,
+        method: Method | None = None,
+        **keywords: Unpack[MetricOptions],
+    ) -> Intervals:
+        """A metric at each threshold with its interval there, as arrays `value`, `low` and `high`."""
+        query = building.along_sweep(self._grid, name, keywords)
+        return self._steps.estimates(query, *checked_interval(confidence, method))
+
+    def calibration(self, bins: int = 10) -> TidyTable:
+        """For bins of equal width: the mean score, and the share that was positive, with its interval."""
+        found = self._summarize(Settings()).calibration(bins)
+        columns = {
+            "from": found.places / bins,
+            "to": (found.places + 1) / bins,
+            "n": found.weights.astype(self._grid.counts.weights.value.dtype),
+            "mean_score": found.mean_scores,
+            "observed": found.observed.value,
+            "low": found.observed.low,
+            "high": found.observed.high,
+        }
+        return TidyTable({name: column.tolist() for name, column in columns.items()})
+
+    def choose(
+        self,
+        maximize: MetricName | None = None,
+        *,
+        minimize: MetricName | None = None,
+        cost: SupportsItems[str, float | str] | None = None,
+        subject_to: str | Iterable[str] | None = None,
+        confidence: float | None = 0.95,
+        prevalence: float | None = None,
+        beta: float | None = None,
+    ) -> Point:
+        """The best threshold for one goal, among those that meet the constraints.
+
+        Args:
+            maximize: The metric to make highest.
+            minimize: The metric to make lowest.
+            cost: The cost to make lowest: a number for each "tp", "fp", "fn" or "tn" row, or "amount" for its own.
+            subject_to: Constraints such as "precision>=0.9".
+            confidence: How sure it must be that they hold on the population. None takes the sample at its word.
+            prevalence: The share of positives that the goal and the constraints are for, if not that of these rows.
+            beta: For the metric "fbeta".
+
+        >>> import confmat
+        >>> s = confmat.sweep([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
+        >>> s.choose(cost={"fp": 5, "fn": 100}).threshold
+        0.35
+        """
+        if confidence not in (None, 0.95) and not subject_to:
+            raise ConfmatError("confidence= is that of the constraints. Give subject_to=, or leave it out.")
+        highest, lowest = (None if goal is None else name_of_metric(goal) for goal in (maximize, minimize))
+        keywords = Settings.of(prevalence=prevalence, beta=beta).keywords
+        return self._point(choose(self._scoring, highest, lowest, cost, subject_to, confidence, keywords))
+
+    def _point(self, choice: Choice) -> Point:
+        return Point(choice.threshold, self.at(choice.threshold), choice.cost, self._scoring, choice)
+
+    def plot(
+        self,
+        kind: PlotKind | None = None,
+        *,
+        ax: "Axes | None" = None,
+        order: Order | None = None,
+        top: int | None = None,
+        point: Point | float | None = None,
+        **options: Unpack[SummaryOptions],
+    ) -> "Axes":
+        """Draw a picture, and return its Axes.
+
+        Args:
+            kind: "roc", "pr", "thresholds", "calibration", "metrics" or "groups". With no kind and no `ax`, the
+                first four share a figure, and the first is returned.
+            ax: Where to draw.
+            top: How many groups to keep.
+            point: A threshold to mark, or a point that `choose` gave.
+            options: Those of `summary`. One that would not change the picture is an error.
+        """
+        if point is None:
+            return super().plot(kind, ax=ax, order=order, top=top, **options)
+        if kind in ("calibration", "metrics", "groups"):
+            raise ConfmatError('point= is marked on the "roc", "pr" and "thresholds" plots of one column of scores.')
+        choice = point._choice if isinstance(point, Point) else Choice(float(point))
+        return self._point(choice).plot(kind, ax=ax, order=order, top=top, **options)

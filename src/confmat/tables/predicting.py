@@ -1,0 +1,123 @@
+"""Tables that follow from a table of scores or tags: at a threshold, of the top class, or for one label."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from confmat.arrays import Array
+from confmat.errors import ConfmatError, shown
+from confmat.labels.classes import Classes
+from confmat.labels.identity import MISSING
+from confmat.messages import either
+from confmat.tables.aligning import align
+from confmat.tables.coded import Coded
+from confmat.tables.counts import ACTUAL, PREDICTED, TAGGED, Bins, Counts, Field, Scores
+from confmat.tables.grid import Grid
+from confmat.tables.table import Schema, Table
+from confmat.tables.tags import IN_PREDICTED, TagRows
+
+
+def checked_threshold(threshold: object, bins: Bins | None) -> np.float64:
+    if isinstance(threshold, bool) or not isinstance(threshold, int | float | np.number) or math.isnan(threshold):
+        raise ConfmatError(f"threshold must be a number, but is {shown(threshold)}.")
+    cut = float(threshold)
+    if not bins or math.isinf(cut):
+        return np.float64(cut)
+    count, low, high = bins
+    edge = low + min(max(round((cut - low) * count / (high - low)), 0), count) * (high - low) / count
+    if not math.isclose(edge, cut, rel_tol=1e-12, abs_tol=1e-15):
+        raise ConfmatError(
+            f"With {either('bins=', 'bins')}, counts are exact only at the bins' edges.",
+            f"The nearest to {cut:g} is {edge:g}.",
+        )
+    return np.float64(edge)
+
+
+def at_threshold(grid: Grid, threshold: float) -> Grid:
+    """Each model's answers, where a score at or above the threshold is positive."""
+    scores, classes, actual = _all_scores(grid), grid.classes.against_rest, grid.counts.actual
+    cut = checked_threshold(threshold, scores.bins)
+    if classes is not grid.classes:
+        places = [int(place == grid.classes.positive) for place in range(grid.size)]
+        missing = actual.values[grid.size :]
+        actual = actual.recoded([*classes.labels, *missing], [*places, *range(2, 2 + len(missing))])
+    columns = {ACTUAL: actual}
+    for model, column in zip(scores.models, scores.values.T):
+        is_second_class = column >= cut if classes.positive else column < cut
+        columns[Field("model", model)] = _answers(grid, classes, is_second_class.view(np.uint8))
+    return _without_scores(grid, grid.counts.with_columns(columns), classes)
+
+
+def top_class(grid: Grid) -> Grid:
+    answers = _answers(grid, grid.classes, grid.score_places[_all_scores(grid).values.argmax(1)])
+    found = _without_scores(grid, grid.counts.with_columns({PREDICTED: answers}), grid.classes)
+    scores = grid.scores.values
+    tied = (scores == scores.max(1, keepdims=True)).sum(1) > 1
+    if rows := int(grid.kept.weights.rows[tied].sum()):
+        return found.noting(
+            f"In {rows:,} of the rows, classes tie for the top score. The matrix takes the first; "
+            "top_k_accuracy shares the credit."
+        )
+    return found
+
+
+def at_thresholds(grid: Grid, thresholds: Array) -> Grid:
+    """For scores of tags: each tag is predicted where its score reaches its own threshold."""
+    counts, places = grid.counts, grid.score_places
+    assert counts.tags
+    has_actual = counts.actual.codes == 0
+    row, column = ((_all_scores(grid).values >= thresholds[places]) & has_actual[:, None]).nonzero()
+    tags = TagRows.of_entries(
+        counts.tags.names,
+        len(counts),
+        np.concatenate([counts.tags.row, row]),
+        np.concatenate([counts.tags.tag, places[column]]),
+        np.concatenate([counts.tags.found_in, np.full(len(row), IN_PREDICTED)]),
+    )
+    answered = counts.with_columns({PREDICTED: Coded([TAGGED], np.zeros(len(counts), np.uint8))})
+    return _without_scores(grid, replace(answered, tags=tags), grid.classes)
+
+
+def scores_of_one_label(grid: Grid, place: int) -> Grid:
+    """One class's or tag's own column of scores, against the rest."""
+    classes = Classes(grid.classes.labels[place : place + 1], 0).against_rest
+    actual = Coded(classes.labels, grid.is_actual(place).view(np.uint8))
+    scores = Scores(grid.scores_for(place)[:, None], bins=grid.scores.bins)
+    schema = replace(
+        grid.schema, order=classes.labels, positive=classes.positive_label, notes=tuple(grid.notes), case=None
+    )
+    return align(Table(Counts({**grid.kept.columns, ACTUAL: actual}, grid.kept.weights, scores), schema))
+
+
+def answers_for_one_tag(grid: Grid, place: int) -> Grid:
+    """A tag's own 2 x 2 table, over all groups."""
+    counts = grid.kept.without(grid.kept.by)
+    assert counts.tags
+    answers = counts.tags.rows_with(place, IN_PREDICTED).view(np.uint8)
+    answers[counts.columns[PREDICTED].codes > 0] = 2
+    columns = {ACTUAL: Coded((0, 1), grid.is_actual(place).view(np.uint8)), PREDICTED: Coded((0, 1, MISSING), answers)}
+    own = replace(counts, tags=None).with_columns(columns).collapsed(keep_values=True)
+    return Grid(own, Schema(order=(0, 1)), Classes((0, 1), 1, declared=True))
+
+
+def _all_scores(grid: Grid) -> Scores:
+    """Those of skipped rows too, which must stay accounted for."""
+    assert grid.counts.scores
+    return grid.counts.scores
+
+
+def _answers(grid: Grid, classes: Classes, codes: Array) -> Coded:
+    """A column of predictions, in which skipped rows have none."""
+    skipped = grid.counts.actual.codes >= grid.first_missing
+    if not skipped.any():
+        return Coded(classes.labels, codes)
+    return Coded([*classes.labels, MISSING], np.where(skipped, len(classes.labels), codes))
+
+
+def _without_scores(grid: Grid, counts: Counts, classes: Classes) -> Grid:
+    schema = grid.schema
+    if classes is not grid.classes:
+        schema = replace(schema, order=classes.labels, positive=classes.positive_label)
+    counts = replace(counts, scores=None, weights=replace(counts.weights, amount=None))
+    return Grid(counts.collapsed(keep_values=True), schema, classes)

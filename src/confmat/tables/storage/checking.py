@@ -1,0 +1,39 @@
+"""What holds of every table that counting makes. A checksum shows only that a file is as its writer left it."""
+
+import numpy as np
+
+from confmat.labels.identity import MISSING_REASONS, Missing
+from confmat.tables.counts import ACTUAL, PREDICTED, Counts
+from confmat.tables.weights import Weights, check_total
+
+
+def check_counts(counts: Counts) -> None:
+    """Raises ValueError with the reason."""
+    if ACTUAL not in counts.columns or bool(counts.models) == bool(counts.scores):
+        raise ValueError("it lacks the columns of its kind")
+    if len(counts.models) == 1 and counts.models != [PREDICTED]:
+        raise ValueError("it lacks the columns of its kind")
+    if scores := counts.scores:
+        if scores.values.shape[1] != len(scores.models) * max(len(scores.labels), 1):
+            raise ValueError("it lacks the scores of its kind")
+        if np.isnan(scores.values).any():
+            raise ValueError("a score is not a number")
+    for field in (ACTUAL, *counts.models):
+        values = counts.columns[field].values
+        if len(set(values)) < len(values) or not all(map(_is_label_or_missing, values)):
+            raise ValueError("a label is repeated or is of no known type")
+    _check_weights(counts.weights)
+
+
+def _is_label_or_missing(value: object) -> bool:
+    return value.reason in MISSING_REASONS if isinstance(value, Missing) else isinstance(value, str | int | float)
+
+
+def _check_weights(weights: Weights) -> None:
+    if (check_total(weights.rows) < 0).any():
+        raise ValueError("a count is negative")
+    if (weights.weight is None) != (weights.weight2 is None):
+        raise ValueError("it has only one of the weights and their squares")
+    for name, sums in weights.sums.items():
+        if not np.isfinite(sums).all() or (name != "amount" and (sums < 0).any()):
+            raise ValueError(f"a cell's {name} is negative or not finite")

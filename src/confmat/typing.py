@@ -1,0 +1,264 @@
+"""Names for the types in confmat's signatures, for use in your own annotations.
+
+>>> from confmat.typing import Average
+>>> average: Average = "macro"
+"""
+
+import datetime
+import os
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
+from enum import Enum
+from typing import Literal, Protocol, TypeAlias, TypedDict, TypeVar
+
+import numpy as np
+import numpy.typing as npt
+
+_Key = TypeVar("_Key", covariant=True)
+_Value = TypeVar("_Value", covariant=True)
+
+
+class SupportsItems(Protocol[_Key, _Value]):
+    """A mapping. Unlike `Mapping`, it lets a dict with text keys stand for one with any labels as keys."""
+
+    def items(self) -> Iterable[tuple[_Key, _Value]]: ...
+
+
+class SupportsArray(Protocol):
+    """An array, a tensor, or a column or frame of pandas, Polars or Arrow."""
+
+    def __array__(self) -> object: ...
+
+
+class _Image(Protocol):
+    @property
+    def __array_interface__(self) -> object: ...
+
+
+class _Sparse(Protocol):
+    def tocoo(self) -> object: ...
+
+
+class _Frame(Protocol):
+    @property
+    def columns(self) -> object: ...
+
+
+class _Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+# Labels
+
+Label: TypeAlias = int | float | str | Enum
+"""A class, as results give it. A bool is an int."""
+LabelLike: TypeAlias = Label | bytes | np.generic | Decimal | datetime.date
+"""A class, as you may give it."""
+GroupKey: TypeAlias = Label | tuple[Label | None, ...] | None
+"""A value of `by`, or a tuple of them for several columns. None stands for a missing value."""
+
+# Inputs
+
+PathLike: TypeAlias = str | os.PathLike[str]
+Paths: TypeAlias = PathLike | Sequence[PathLike]
+Values: TypeAlias = Iterable[object] | SupportsArray | _Image | _Sparse
+"""A value for each row: a list, an array, a column, a tensor, an image or a sparse matrix."""
+Column: TypeAlias = Values | str | int
+"""Values or, with `data`, a column's name or number, a list of those, or a pattern such as "p_*"."""
+Data: TypeAlias = Paths | _Frame | SupportsItems[object, object] | SupportsArray
+"""Files, a frame, an engine's frame, a dict of columns or a structured array."""
+Ignored: TypeAlias = LabelLike | Iterable[LabelLike]
+MissingPolicy: TypeAlias = Literal["unanswered", "drop", "error"]
+Case: TypeAlias = Literal["fold", "keep"]
+
+
+class FileOptions(TypedDict, total=False):
+    """The keywords that apply when `data` is a file."""
+
+    sheet: str | None
+    encoding: str | None
+    header: bool | None
+    quotes: bool | None
+    where: SupportsItems[str | int, LabelLike | Iterable[LabelLike]] | None
+    truth: Paths | None
+    id: str | int | None
+
+
+class CountingOptions(FileOptions, total=False):
+    """The keywords that every function on rows takes, but for `positive`. `count` describes them."""
+
+    data: Data | None
+    labels: Iterable[LabelLike] | None
+    weight: Column | None
+    frequency: Column | None
+    by: Column | None
+    ignore: Ignored | None
+    missing: MissingPolicy
+    case: Case | None
+
+
+class SweepOptions(CountingOptions, total=False):
+    amount: Column | None
+    bins: int | tuple[int, float, float] | None
+    tag_separator: str | None
+
+
+class ComparingOptions(CountingOptions, total=False):
+    positive: LabelLike | None
+    candidate_data: Paths | None
+
+
+# Metrics and intervals
+
+MetricName: TypeAlias = str | _Named | Callable[..., object]
+"""A name such as "macro_f1", a `Metric`, or a function that was given to `define_metric`."""
+Average: TypeAlias = Literal["macro", "micro", "weighted", "samples"]
+Method: TypeAlias = Literal["wilson", "exact", "log", "delta", "bootstrap", "delong"]
+Methods: TypeAlias = Method | Sequence[Method] | Literal["exact,log", "wilson,log"]
+"""Each metric takes the first of them that fits it."""
+Cost: TypeAlias = npt.ArrayLike | SupportsItems[str | tuple[LabelLike, LabelLike | None], float]
+"""A matrix, a cost for some of "tp", "fp", "fn" and "tn", or a cost for some (actual, predicted) pairs."""
+
+
+class MetricOptions(TypedDict, total=False):
+    """The keywords of metrics. Spell one that only your own formula has in its name, as in "mine(gamma=2)"."""
+
+    label: LabelLike | None
+    average: Average | None
+    prevalence: float | None
+    undefined: float | None
+    multi_class: Literal["ovr", "ovo"]
+    alpha: float | None
+    beta: float | None
+    bins: int | None
+    cost: Cost | None
+    harm: float | None
+    k: int | None
+    max_fpr: float | None
+    weights: Literal["linear", "quadratic"] | Sequence[Sequence[float]] | SupportsArray | None
+
+
+class IntervalOptions(MetricOptions, total=False):
+    confidence: float
+    method: Methods | None
+
+
+class SummaryOptions(IntervalOptions, total=False):
+    """The options of `summary`, which `table`, `to_dict`, `plot` and `report` take too."""
+
+    metrics: MetricName | Iterable[MetricName] | None
+
+
+class Goal(TypedDict, total=False):
+    """How a threshold is chosen."""
+
+    minimize: MetricName | None
+    cost: SupportsItems[str, float | str] | None
+    subject_to: str | Iterable[str] | None
+    confidence: float | None
+    prevalence: float | None
+    beta: float | None
+
+
+# Outputs
+
+Floats: TypeAlias = npt.NDArray[np.float64]
+CountArray: TypeAlias = npt.NDArray[np.int64 | np.float64]
+"""Integers, unless the rows have weights."""
+PlotKind: TypeAlias = Literal["matrix", "classes", "metrics", "groups", "all", "roc", "pr", "thresholds", "calibration"]
+Order: TypeAlias = (
+    Literal["cluster", "labels"] | list[str] | list[int] | list[Label] | tuple[LabelLike, ...] | SupportsArray
+)
+Examples: TypeAlias = SupportsItems[tuple[LabelLike, LabelLike | None], Sequence[object]]
+JsonLabel: TypeAlias = int | float | str
+JsonNumber: TypeAlias = float | Literal["inf", "-inf"] | None
+"""None is undefined."""
+
+
+class EstimateDict(TypedDict, total=False):
+    value: JsonNumber
+    low: JsonNumber
+    high: JsonNumber
+    method: str
+    p_value: JsonNumber
+
+
+class GapDict(EstimateDict, total=False):
+    metric: str
+    highest: JsonLabel | list[JsonLabel | None] | None
+    lowest: JsonLabel | list[JsonLabel | None] | None
+
+
+class ClassDict(TypedDict, total=False):
+    label: JsonLabel
+    support: int
+    tp: float
+    fp: float
+    fn: float
+    tn: float
+    metrics: dict[str, EstimateDict]
+
+
+class ResultDict(TypedDict, total=False):
+    """What `to_dict` gives. Which keys it has depends on the kind of result."""
+
+    labels: list[JsonLabel]
+    positive: JsonLabel | None
+    n: int
+    skipped: int
+    unanswered: int
+    cells: list[list[JsonLabel | None]]
+    confusions: list[list[JsonLabel]]
+    metrics: dict[str, EstimateDict]
+    classes: list[ClassDict]
+    notes: list[str]
+    # Groups
+    groups: "list[ResultDict]"
+    key: JsonLabel | list[JsonLabel | None] | None
+    small: bool
+    gaps: list[GapDict]
+    # Scores
+    roc_auc_error_bound: JsonNumber
+    threshold: JsonNumber
+    constraints: list[str]
+    confidence: float | None
+    cost: float | None
+    prevalence: float
+    beta: float
+    matrix: "ResultDict"
+    # Comparisons
+    paired: bool
+    differences: dict[str, EstimateDict]
+    failures: list[str]
+    fixed: int | None
+    broken: int | None
+    regressions: list[JsonLabel]
+    moved: list[list[JsonLabel | None]]
+    baseline: "ResultDict"
+    candidate: "ResultDict"
+
+
+_Bin = TypedDict("_Bin", {"from": float, "to": float, "mean_score": float, "observed": float}, total=False)
+
+
+class TidyRow(_Bin, total=False):
+    """A row of `table` or of `calibration`."""
+
+    group: GroupKey
+    label: Label | None
+    average: Average | None
+    metric: str
+    value: float
+    low: float
+    high: float
+    method: str
+    n: float
+    baseline: float
+    candidate: float
+    p_value: float
+
+
+NumberColumn: TypeAlias = Literal[
+    "value", "low", "high", "n", "baseline", "candidate", "p_value", "from", "to", "mean_score", "observed"
+]

@@ -1,1 +1,0 @@
-"""Text, tables, plots and pages, all from one computed summary."""
