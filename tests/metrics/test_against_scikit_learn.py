@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from fairlearn.metrics import MetricFrame
-from pytest import approx, warns
+from matplotlib.colors import to_rgb
+from pytest import approx, raises, warns
 from scipy import sparse, special
 from sklearn import metrics as sklearn
 from sklearn.datasets import load_breast_cancer
@@ -20,6 +21,8 @@ from sklearn.tree import DecisionTreeClassifier
 from confmat import ConfmatWarning, metrics
 
 SHARED = [name for name in metrics.__all__ if hasattr(sklearn, name) and name.islower()]
+
+
 AVERAGED = [
     {},
     {"pos_label": 0},
@@ -31,6 +34,8 @@ AVERAGED = [
     {"average": "macro", "labels": [1, 0]},
     {"average": "micro", "labels": [2, 9]},
 ]
+
+
 OF_LABELS = {
     "confusion_matrix": [{}, {"labels": [1, 0, 7]}, *({"normalize": axis} for axis in ("true", "pred", "all", "rows"))],
     "multilabel_confusion_matrix": [
@@ -51,7 +56,11 @@ OF_LABELS = {
     "jaccard_score": [options for options in AVERAGED if options.get("zero_division") is not np.nan],
     "fbeta_score": [{"beta": beta, **options} for beta in (0, 0.5, np.inf) for options in AVERAGED[:5]],
 }
+
+
 CURVE = [{}, {"drop_intermediate": False}, {"drop_intermediate": True}, {"pos_label": 0}]
+
+
 OF_SCORES = {
     **dict.fromkeys(("roc_curve", "precision_recall_curve", "det_curve"), CURVE),
     "confusion_matrix_at_thresholds": [{}, {"pos_label": 0}],
@@ -72,6 +81,8 @@ OF_SCORES = {
     "brier_score_loss": [{}, {"pos_label": 0}, {"scale_by_half": False}],
     "top_k_accuracy_score": [{}, {"k": 1, "normalize": False}],
 }
+
+
 OPTIONS = OF_LABELS | OF_SCORES
 
 
@@ -127,6 +138,8 @@ class Case:
 
 
 CURVES = ("roc_curve", "precision_recall_curve", "det_curve", "confusion_matrix_at_thresholds")
+
+
 NOT_FOR_TAGS = (
     "confusion_matrix",
     "balanced_accuracy_score",
@@ -135,7 +148,11 @@ NOT_FOR_TAGS = (
     "class_likelihood_ratios",
     "top_k_accuracy_score",
 )
+
+
 INVALID_OPTIONS = [{"normalize": "rows"}]
+
+
 REFUSED_BY_BOTH = {
     "the option has no such value": lambda c: c.options in INVALID_OPTIONS,
     "the function takes one label for each row": lambda c: c.tags and c.function in NOT_FOR_TAGS,
@@ -173,6 +190,8 @@ REFUSED_BY_BOTH = {
         and (c.weights is not None or c.average not in ("macro", "weighted"))
     ),
 }
+
+
 # scikit-learn answers these with zeros or NaN, which hides the mistake.
 REFUSED_ONLY_HERE = {
     "labels lists numbers, and the classes are text": lambda c: c.text and "labels" in c.options,
@@ -326,3 +345,20 @@ def test_inside_scikit_learn_and_fairlearn():
 def test_the_tutorials(root, capsys, script, phrase):
     runpy.run_path(str(root / "examples" / script))
     assert phrase in capsys.readouterr().out
+
+
+def test_the_drop_in_at_its_edges():
+    for module in (metrics, sklearn):
+        with raises(ValueError):
+            module.accuracy_score([[]], [[]])
+    tags, scores = [[1, 0, 1], [0, 0, 0]], [[0.5, 0.2, 0.3], [0.1, 0.1, 0.8]]
+    assert metrics.brier_score_loss(tags, scores) == approx(sklearn.brier_score_loss(tags, scores))
+    shown = metrics.ConfusionMatrixDisplay(np.array([[0.9, 0.1], [np.nan, np.nan]])).plot()
+    for text, fill in zip(shown.text_.flat, [shown.im_.to_rgba(0.9), shown.im_.to_rgba(0.1), "white", "white"]):
+        assert abs(sum(to_rgb(text.get_color())) - sum(to_rgb(fill))) > 1
+
+
+def test_names_on_the_wrong_rows():
+    labels = ["spam"] * 3 + ["ham"]
+    with warns(ConfmatWarning, match="wrong rows"):
+        metrics.classification_report(labels, labels, target_names=["spam", "ham"])

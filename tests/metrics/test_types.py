@@ -4,15 +4,15 @@ import inspect
 import re
 import runpy
 import typing
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-import confmat
 from confmat import metrics
 
 # Right calls. The script is run too, so that what the checker accepts is known to work.
+from helpers import check_types
+
 RIGHT = """
 from typing import Any, Literal, assert_type
 
@@ -145,19 +145,8 @@ display.plot(xticks_rotation="diagonal")  # type: ignore[arg-type]
 """
 
 
-def test_right_calls_pass_and_slips_are_caught(need, tmp_path, monkeypatch, root):
-    script = tmp_path / "script.py"
-    script.write_text(RIGHT + SLIPS)
-    monkeypatch.setenv("MYPYPATH", str(Path(confmat.__file__).parent.parent))
-    # As for an installed package, only the user's own script is judged, and not by this project's settings.
-    options = [
-        "--strict",
-        "--follow-imports=silent",
-        "--config-file=",
-        f"--cache-dir={root / '.mypy_cache' / 'drop-in'}",
-    ]
-    out, err, status = need("mypy.api").run([*options, str(script)])
-    assert status == 0, out + err
+def test_right_calls_pass_and_slips_are_caught(need, tmp_path, monkeypatch):
+    check_types(need("mypy.api"), RIGHT + SLIPS, tmp_path, monkeypatch)
 
 
 def test_right_calls_run(tmp_path):

@@ -36,7 +36,7 @@ def on_shared_classes(tables: Sequence[Table]) -> list[Grid]:
 
 
 def _pooled(table: Table) -> Table:
-    return Table(table.counts.without(table.counts.by), table.schema)
+    return Table(table.counts.without(table.counts.keys), table.schema)
 
 
 def _like(first: Counts, counts: Counts) -> Counts:

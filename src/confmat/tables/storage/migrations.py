@@ -10,6 +10,8 @@ def _from_version_1(old: Body) -> Body:
     """Version 1 named its columns by role, kept all `by` columns as one, and described the scores in the schema."""
     schema = dict(old["schema"])
     by, labels, bins = schema.pop("by"), schema.pop("score_labels"), schema.pop("bins")
+    if bool(by) != ("group" in old["columns"]):
+        raise ValueError("its groups do not fit their names")
     columns = []
     for name, column in old["columns"].items():
         if name == "group":
@@ -34,8 +36,8 @@ def _renamed_gap(value: Any) -> Any:
 def _split_groups(column: Body, names: list[str]) -> list[Body]:
     if len(names) == 1:
         return [{"role": "by", "name": names[0], **column}]
-    if not names or min(column["codes"], default=0) < 0:
-        raise ValueError("its groups do not fit their names")
+    if min(column["codes"], default=0) < 0:
+        raise ValueError("a code points outside its values")
     columns = []
     for place, name in enumerate(names):
         values: dict[Any, Any] = {}

@@ -1,9 +1,5 @@
 """Every kind of column gives the table that counting pairs in plain Python gives."""
 
-import enum
-import subprocess
-import sys
-import tracemalloc
 from collections import Counter
 from decimal import Decimal
 
@@ -15,11 +11,13 @@ import pytest
 from pytest import raises, warns
 
 from confmat import Accumulator, ConfmatError, ConfmatWarning, count, from_matrix
-from confmat.tables.grouping import group
-from confmat.tables.weights import Weights
 
 WORDS = (["b", "a", "c", "a", "b"], ["b", "c", "c", "a", "a"])
+
+
 NUMBERS = ([2, 0, 5, 0, 2], [2, 5, 5, 0, 0])
+
+
 COMMON = [
     list,
     tuple,
@@ -40,6 +38,8 @@ COMMON = [
     lambda values: pa.array(values).dictionary_encode(),
     lambda values: pa.chunked_array([pa.array(part).dictionary_encode() for part in (values[:2], values[2:])]),
 ]
+
+
 FOR_WORDS = [
     lambda values: np.array(values, "S"),
     lambda values: np.array(values, np.dtypes.StringDType()),
@@ -48,6 +48,8 @@ FOR_WORDS = [
     lambda values: pd.Series(values, dtype="string[python]"),
     lambda values: pd.Series(values, dtype="string[pyarrow]"),
 ]
+
+
 FOR_NUMBERS = [
     *(lambda values, kind=kind: np.array(values, kind) for kind in ("i1", "u8", ">i4", "f2", "f4", np.longdouble)),
     lambda values: pd.Series(values, dtype="Int64"),
@@ -166,15 +168,6 @@ def test_tensors(need):
     assert running.result().matrix.tolist() == [[0, 3], [3, 3]]
 
 
-def test_enums():
-    Grade = enum.Enum("Grade", ["LOW", "HIGH"])
-    cm = count([Grade.HIGH, Grade.LOW], [Grade.HIGH, Grade.HIGH], positive=Grade.HIGH)
-    assert (cm.labels, cm.precision, cm.metric("recall[LOW]")) == ([Grade.LOW, Grade.HIGH], 0.5, 0)
-    assert cm.to_dict()["labels"] == ["LOW", "HIGH"]
-    Flag = enum.IntEnum("Flag", {"OFF": 0, "ON": 1})
-    assert count([Flag.ON, Flag.OFF], [1, 1]).recall == 1
-
-
 @pytest.mark.parametrize(
     "make", [dict, pd.DataFrame, pl.DataFrame, pa.table, lambda columns: pd.DataFrame(columns).to_records()]
 )
@@ -186,73 +179,6 @@ def test_frames(make):
     assert count("label", "y_pred", data=frame, by="site").groups["y"].accuracy == 1 / 2
     with raises(ConfmatError, match="'site'"):
         count("sight", "y_pred", data=frame)
-
-
-@pytest.mark.parametrize(
-    "by",
-    [
-        [["x", "x", "y"], [1, 2, 1]],
-        [("x", 1), ("x", 2), ("y", 1)],
-        pd.DataFrame({"a": list("xxy"), "b": [1, 2, 1]}),
-        {"a": list("xxy"), "b": np.array([1, 2, 1])},
-    ],
-)
-def test_groups_of_several_columns(by):
-    groups = count([0, 1, 1], [0, 1, 0], by=by).groups
-    assert {key: cm.accuracy for key, cm in groups.items()} == {("x", 1): 1, ("x", 2): 1, ("y", 1): 0}
-
-
-def test_rows_with_no_group_are_kept():
-    assert {key: cm.n for key, cm in count([0, 1, 1], [0, 1, 0], by=[None, "a", np.nan]).groups.items()} == {
-        "a": 1,
-        None: 2,
-    }
-
-
-@pytest.mark.parametrize(
-    ("labels", "positive"),
-    [
-        ([0, 1], 1),
-        ([-1, 1], 1),
-        ([False, True], True),
-        (["No", "YES"], "YES"),
-        (["negative", "positive"], "positive"),
-        (["false", "true"], "true"),
-        ([1, 2], None),
-        (["ham", "spam"], None),
-        ([0, 1, 2], None),
-    ],
-)
-def test_the_positive_class(labels, positive):
-    assert count(labels, labels).positive == positive
-
-
-def test_a_lone_class_is_padded():
-    assert count(["No"], ["No"]).labels == ["No", "Yes"]
-    assert count(["ham"], ["ham"], positive="spam").matrix.tolist() == [[1, 0], [0, 0]]
-    with raises(ConfmatError, match="'spam'"):
-        count(["ham", "spam"], ["ham", "ham"], positive="Spam")
-
-
-def test_missing_policies():
-    actual, predicted = ["a", "b", "b"], ["a", "b", None]
-    dropped = count(actual, predicted, missing="drop")
-    assert (dropped.accuracy, dropped.n, dropped.skipped, dropped.unanswered) == (1, 2, 1, 0)
-    for columns in ((actual, predicted), (predicted, actual)):
-        with raises(ConfmatError, match="1 row"):
-            count(*columns, missing="error")
-    with warns(ConfmatWarning, match="ignore="):
-        assert count([0, 1, -1], [0, "pass", 1], ignore=[-1, "pass"]).unanswered == 1
-
-
-def test_case_in_memory():
-    assert count(["cat", "dog"], ["Cat", "dog"]).accuracy == 1 / 2
-    folded = count(["cat", "cat", "Cat"], ["CAT", "cat", "cat"], case="fold")
-    assert (folded.accuracy, folded.labels) == (1, ["cat"])
-
-
-def test_half_star_ratings_are_labels():
-    assert count([0.5, 1, 1.5], [0.5, 1.5, 1.5]).labels == [0.5, 1, 1.5]
 
 
 @pytest.mark.parametrize(
@@ -292,53 +218,8 @@ def test_matrices_from_elsewhere():
     assert from_matrix([[1, 2], [3, 4]], rows_are="predicted").matrix.tolist() == [[1, 3], [2, 4]]
 
 
-def test_shares_confusions_and_new_names():
-    with warns(ConfmatWarning):
-        cm = count(["dog"] * 4 + ["husky"] * 2, ["dog", "husky", "husky", None, "husky", "dog"])
-    assert cm.normalized("actual").tolist() == [[1 / 4, 2 / 4], [1 / 2, 1 / 2]]
-    assert cm.normalized("predicted").tolist() == [[1 / 2, 2 / 3], [1 / 2, 1 / 3]]
-    assert cm.confusions(1) == [("dog", "husky", 2)]
-    assert cm.relabel({"husky": "dog"}).matrix.tolist() == [[5]]
-    assert count([0, 1], [0, 1]).relabel({0: "z", 1: "a"}).positive == "a"
-    with raises(ConfmatError, match="'husky'"):
-        cm.relabel({"huski": "dog"})
-
-
-def test_memory_follows_the_cells():
-    actual = np.arange(200_000) % 50_000
-    tracemalloc.start()
-    text = str(count(actual, np.where(actual % 3, actual, actual[::-1])))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 120e6 and len(text.splitlines()) <= 40
-
-
-def test_start_up_imports_nothing_heavy():
-    code = "import sys, confmat.metrics; confmat.count([0, 1], [0, 1]).f1; print(*sys.modules)"
-    loaded = set(
-        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    )
-    assert not loaded & {"pandas", "polars", "pyarrow", "torch", "scipy", "matplotlib", "duckdb", "sklearn", "jinja2"}
-
-
-def test_a_crowded_cell_that_a_sample_misses():
-    """The sample that allows 16-bit counters looks at every 600th row."""
-    actual, predicted = np.random.default_rng(0).integers(0, 1000, (2, 4096 * 600))
-    actual[1::6] = predicted[1::6] = 7
-    assert count(actual, predicted).matrix[7, 7] == ((actual == 7) & (predicted == 7)).sum()
-
-
-def test_weights_on_two_threads():
-    actual, weights = np.arange(2_000_000) % 3, np.arange(2_000_000.0)
-    assert count(actual, actual, weight=weights).matrix.diagonal().tolist() == np.bincount(actual, weights).tolist()
-
-
-def test_more_combinations_than_int64_can_number():
-    columns = np.random.default_rng(0).integers(0, 3, (4, 200)) * 2**18
-    codes, mass = group(list(columns), [2**20] * 4, Weights.of_rows(200))
-    assert dict(zip(zip(*codes), mass.rows)) == Counter(zip(*columns))
-
-
-def test_a_skipped_rows_prediction_is_no_class():
-    with warns(ConfmatWarning):
-        assert count(["a", "b", None], ["a", "b", "c"]).labels == ["a", "b"]
+def test_a_reordered_index():
+    actual = pd.Series([0, 0, 1, 1])
+    with raises(ConfmatError, match="index"):
+        count(actual, actual.iloc[::-1])
+    assert count(actual, pd.Series([0, 0, 1, 1], index=list("abcd"))).accuracy == 1

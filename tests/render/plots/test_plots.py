@@ -9,6 +9,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.text import Text
 
 import confmat
+from confmat import from_matrix, metrics
 
 pytestmark = pytest.mark.filterwarnings("ignore::confmat.ConfmatWarning")
 
@@ -153,3 +154,9 @@ def test_every_other_kind():
             pyplot.close("all")
     point = single.choose(maximize="f1")
     assert point.plot("pr").lines[-1].get_xydata().tolist() == [[point.cm.recall, point.cm.precision]]
+
+
+def test_plotted_counts_keep_their_digits():
+    counts = np.array([[105.0, 3], [2, 12_345_678]])
+    assert {"105", "12,345,678"} <= {text.get_text() for text in from_matrix(counts).plot().texts}
+    assert {"105", "12345678"} <= {text.get_text() for text in metrics.ConfusionMatrixDisplay(counts).plot().text_.flat}

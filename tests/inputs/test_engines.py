@@ -16,6 +16,8 @@ from confmat import ConfmatError
 
 pytestmark = pytest.mark.filterwarnings("ignore::confmat.ConfmatWarning")
 BIG = 2**53 + 1
+
+
 TABLE = pa.table(
     {
         "a.b c": [BIG, BIG - 1, None, BIG, BIG - 1, BIG] * 500,
@@ -30,6 +32,8 @@ TABLE = pa.table(
         "tags": ["a|b", "", "b", None, "a", "b|c"] * 500,
     }
 )
+
+
 CALLS = {
     "count": lambda data: confmat.count("a.b c", 'say "x`', data=data, weight="w", by=["rows", "flag"]),
     "frequency": lambda data: confmat.count("flag", "c0", data=data, frequency="times", weight="w"),

@@ -16,7 +16,6 @@ import confmat
 from confmat.inputs.files import binary, delimited, json_rows
 
 pytestmark = pytest.mark.filterwarnings("ignore::confmat.ConfmatWarning")
-
 LABELS = [
     ["cat", "dog", "éel", "猫"],
     ["a, b", 'say "x"', "x;y", "two\nlines", "tab\there", "#1", "it's", "C:\\", "[x]", "=1+1"],
@@ -28,7 +27,11 @@ LABELS = [
     [0.5, 1.0, 1.5],
     [False, True],
 ]
+
+
 TAGS = [["red", "dark blue", "a, b", "it's"], [1, 2, 30]]
+
+
 TEXTS = ["", "plain", '"Great" film', '15"', "one, two, three\nfour, five, six", "ends\r\n", "a\\", 'x\\"y', "é" * 300]
 
 
@@ -112,6 +115,8 @@ WRITERS = {
     "pandas.parquet": lambda columns, path: as_pandas(columns).to_parquet(path, row_group_size=150),
     "polars.parquet": lambda columns, path: pl.DataFrame(columns).write_parquet(path),
 }
+
+
 ENGINES = {
     "duckdb": lambda columns: duckdb.from_arrow(pa.table(columns)),
     "polars": lambda columns: pl.DataFrame(columns).lazy(),

@@ -23,7 +23,10 @@ FRAME = pd.DataFrame(
     }
 )
 CLEAN = FRAME.to_csv(index=False)
+
 HEADER, BODY = CLEAN.split("\n", 1)
+
+
 EXPECTED = count(FRAME.actual, FRAME.predicted, weight=FRAME.w)
 
 
@@ -149,12 +152,6 @@ def test_bad_scores(write, content, message):
 def test_the_first_rows_give_the_decimal_mark_of_all(write):
     rows = "actual\tpredicted\tw\n" + "a\ta\t0,5\n" * 2 + "b\tb\t1.000\n" * 300_000
     assert count(data=write(rows), weight="w").matrix.diagonal().tolist() == [1, 300_000_000]
-
-
-def test_bad_weights(write):
-    for cell in ("-1", "", "NA"):
-        with raises(ConfmatError, match="line 4"):
-            count(data=write(CLEAN.replace(",2.0", f",{cell}")), weight="w")
 
 
 def test_scores_as_people_write_them(write):
@@ -299,6 +296,8 @@ TABLES = {
     "long": "truth,guess,n\nill,ill,231\nwell,ill,32\nill,well,27\nwell,well,54\n",
     "long from R": '"",Var1,Var2,Freq\n1,ill,ill,231\n2,well,ill,32\n3,ill,well,27\n4,well,well,54\n',
 }
+
+
 BARE = {
     "plain": "231,27\n32,54\n",
     "numpy": "2.31e+02 2.7e+01\n3.2e+01 5.4e+01\n",
@@ -394,3 +393,9 @@ def test_joins_on_several_threads_do_not_meet(write):
     truth = write("id,actual\n" + "".join(f"{row},1\n" for row in range(8)), "truth.csv")
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(accuracy, range(9))) == [right / 8 for right in range(9)]
+
+
+def test_bad_weights(write):
+    for cell in ("-1", "", "NA"):
+        with raises(ConfmatError, match="line 4"):
+            count(data=write(CLEAN.replace(",2.0", f",{cell}")), weight="w")

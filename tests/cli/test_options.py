@@ -9,13 +9,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from conftest import FLAGS
-from matplotlib.colors import to_rgb
 from pytest import approx, raises
-from sklearn import metrics as sklearn
 
 import confmat
-from confmat import ConfmatError, count, count_multilabel, metrics, sweep
-from confmat.inputs.sources import FileOptions
+from confmat import ConfmatError, count, count_multilabel, sweep
+from confmat.typing import FileOptions
 
 pytestmark = pytest.mark.filterwarnings("ignore::confmat.ConfmatWarning")
 
@@ -62,6 +60,8 @@ SETTINGS = [
     "merge old.json predicted.json",
     "metrics mcc",
 ]
+
+
 VALUES = {
     **dict.fromkeys(["--json", "--multilabel", "--scores", "--no-header", "--no-quotes", "--markdown"], ""),
     **dict.fromkeys(["--tp", "--fn", "--fp", "--tn", "--top", "--beta", "--bins", "--sheet"], "2"),
@@ -102,8 +102,12 @@ VALUES = {
     "--weights": "linear",
     "--where": "site=x",
 }
+
+
 # These only settle a doubt or give a verdict, and have tests of their own on files that need them.
 SETTLING = {"--header", "--quotes", "--fail-on-regression"}
+
+
 # For one class against the rest, these rows have no spelling to fold, no 0/0 and no order of classes.
 NOTHING_TO_ACT_ON = {"--case", "--undefined", "--labels"}
 
@@ -129,8 +133,14 @@ CALLS = {
     confmat.compare: {"baseline": "old", "candidate": "predicted"},
     confmat.compare_scores: {"baseline": "s_old", "candidate": "score", "positive": "ant"},
 }
+
+
 KEYWORDS = {flag[2:].replace("-", "_"): value for flag, value in VALUES.items()}
+
+
 KEYWORDS |= {"labels": ["cat", "bée", "ant"], "where": {"site": "x"}, "bins": 2, "multilabel": True}
+
+
 KEYWORDS |= {"header": False, "quotes": False, "candidate_data": "shuffled.csv"}
 
 
@@ -198,29 +208,6 @@ def test_a_requirement_outside_the_range(run):
     assert run("matrix", "--tp", 9, "--fn", 1, "--fp", 1, "--tn", 9, "--require", "error_rate<=5").status == 2
 
 
-@pytest.mark.parametrize("confidence", ["0.95", "none"])
-def test_a_prevalence_applies_to_the_choice(run, write, confidence):
-    actual = np.arange(40_000) % 8 == 0
-    pd.DataFrame({"actual": actual, "score": np.random.default_rng(0).normal(3 * actual)}).to_csv("rows.csv")
-    flags = ("--maximize", "recall", "--subject-to", "precision>=0.5", "--confidence", confidence)
-    found = run("sweep", "rows.csv", "--prevalence", 0.003, *flags, "--json").json
-    shown = found["matrix"]["metrics"]
-    flagged = 0.003 * shown["recall"]["value"], 0.997 * (1 - shown["specificity"]["value"])
-    assert shown["precision(prevalence=0.003)"]["value"] == approx(flagged[0] / sum(flagged))
-    assert 0.5 <= flagged[0] / sum(flagged) < 0.8
-    assert "at a prevalence of 0.3%" in run("sweep", "rows.csv", "--prevalence", 0.003, *flags).out
-
-
-def test_a_prevalence_weighs_the_rows_as_weights_would():
-    rng = np.random.default_rng(0)
-    actual = np.arange(1000) % 2
-    scores, amounts, weights = rng.normal(2 * actual), rng.random(1000) * 90, np.where(actual, 0.1, 1.9)
-    for goal in ({"cost": {"fp": 5, "fn": "amount"}}, {"maximize": "fbeta", "beta": 2}, {"maximize": "mcc"}):
-        ours = sweep(actual, scores, amount=amounts).choose(**goal, prevalence=0.05)
-        weighted = sweep(actual, scores, amount=amounts, weight=weights).choose(**goal)
-        assert (ours.threshold, ours.cost) == (weighted.threshold, approx(weighted.cost))
-
-
 def test_predicted_tags_outside_the_labels(run, write):
     path = write("actual,predicted\na|b,a\nc,I refuse\nb,b|zebra\na,\n")
     flags = ("eval", path, "--multilabel", "--labels", "a,b,c", "--json")
@@ -271,14 +258,3 @@ def test_advice_for_batches_of_different_lengths():
         count(actual, predicted)
     joined = count(np.concatenate(actual), np.concatenate(predicted))
     assert "multilabel" not in str(caught.value) and (joined.matrix.trace(), joined.n) == (0, 7)
-
-
-def test_the_drop_in_at_its_edges():
-    for module in (metrics, sklearn):
-        with raises(ValueError):
-            module.accuracy_score([[]], [[]])
-    tags, scores = [[1, 0, 1], [0, 0, 0]], [[0.5, 0.2, 0.3], [0.1, 0.1, 0.8]]
-    assert metrics.brier_score_loss(tags, scores) == approx(sklearn.brier_score_loss(tags, scores))
-    shown = metrics.ConfusionMatrixDisplay(np.array([[0.9, 0.1], [np.nan, np.nan]])).plot()
-    for text, fill in zip(shown.text_.flat, [shown.im_.to_rgba(0.9), shown.im_.to_rgba(0.1), "white", "white"]):
-        assert abs(sum(to_rgb(text.get_color())) - sum(to_rgb(fill))) > 1

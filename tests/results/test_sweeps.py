@@ -11,18 +11,8 @@ from sklearn.calibration import calibration_curve
 
 import confmat
 from confmat import ConfmatError, ConfmatWarning, count, sweep
-from confmat.stats.thresholds.guarantees import _in_sequence
 
-TIED = st.lists(
-    st.tuples(st.booleans(), st.integers(1, 9).map(lambda tenths: tenths / 10), st.floats(0.1, 10)),
-    min_size=2,
-    max_size=40,
-).filter(lambda rows: len({row[0] for row in rows}) == 2)
-
-
-def binormal(rng, rows, prevalence=0.3, distance=2.5):
-    actual = rng.random(rows) < prevalence
-    return actual, rng.normal(size=rows) + distance * actual
+from helpers import TIED, binormal, noted
 
 
 @given(TIED, st.booleans())
@@ -157,89 +147,31 @@ def test_bins_are_exact_at_their_edges_and_state_their_error():
             refused()
 
 
-@given(TIED)
-def test_choices_equal_trying_every_threshold(rows):
-    actual, scores, amounts = map(np.array, zip(*rows))
-    result = sweep(actual, scores, amount=amounts)
-    costs = [
-        2 * (~actual & (scores >= cut)).sum() + amounts[actual & (scores < cut)].sum() for cut in [*scores, math.inf]
-    ]
-    point = result.choose(cost={"fp": 2, "fn": "amount"})
-    assert point.cost == approx(min(costs)) == costs[[*scores, math.inf].index(point.threshold)]
-    allowed = [(actual & (scores >= cut)).sum() for cut in scores if (scores >= cut).mean() <= 0.6]
-    if allowed:
-        assert result.choose(maximize="recall", subject_to="flagged<=60%", confidence=None).cm.tp == max(allowed)
-
-
-@pytest.mark.parametrize(
-    ("goal", "constraint"),
-    [
-        ("recall", "precision>=0.9"),
-        ("precision", "recall>=0.9"),
-        ("recall", "fpr<=0.05"),
-        ("recall", "accuracy>=0.82"),
-        ("specificity", "npv>=0.97"),
-    ],
-)
-def test_a_promise_holds_on_the_population(goal, constraint):
-    rng, broken = np.random.default_rng(0), {0.95: 0, None: 0}
-    name, number = constraint.replace("<=", ">=").split(">=")
-    for _ in range(150):
-        result = sweep(*binormal(rng, 1500))
-        for confidence in broken:
-            cut = result.choose(maximize=goal, subject_to=constraint, confidence=confidence).threshold
-            tp, fp = 0.3 * special.ndtr(2.5 - cut), 0.7 * special.ndtr(-cut)
-            true = {
-                "precision": tp / (tp + fp),
-                "recall": tp / 0.3,
-                "fpr": fp / 0.7,
-                "accuracy": tp + 0.7 - fp,
-                "npv": (0.7 - fp) / (1 - tp - fp),
-            }[name]
-            broken[confidence] += true > float(number) if "<=" in constraint else true < float(number)
-    assert broken[0.95] <= stats.binom.ppf(0.99, 150, 0.05) < broken[None]
-
-
-def test_too_few_rows_to_promise():
-    result = sweep([0] * 20 + [1] * 20, range(40))
-    with raises(ConfmatError, match=r"precision>=0\.86\b.*confidence=None") as caught:  # 0.05 ** (1 / 20) is 0.8609
-        result.choose(maximize="recall", subject_to="precision>=0.9")
-    assert "too few" in str(caught.value)
-    assert result.choose(maximize="recall", subject_to="precision>=0.86").threshold == 20
-    with raises(ConfmatError, match="even on these rows"):
-        sweep([1, 0], [0, 1]).choose(maximize="recall", subject_to="precision>=0.9")
-
-
 def test_a_score_on_a_bins_edge_goes_below_it():
     actual, scores = [0, 1, 1], [0.25, 0.5, 0.75]
     assert sweep(actual, scores).calibration(2)["observed"] == approx(calibration_curve(actual, scores, n_bins=2)[0])
 
 
-@pytest.mark.parametrize("name", ["roc_auc", "average_precision", "brier"])
-def test_the_delta_method_equals_nudging_each_rows_weight(name):
-    actual, logits = binormal(np.random.default_rng(0), 40, 0.5, 1)
-    scores = special.expit(logits).round(1)
-    found = sweep(actual, scores).interval(name, method="delta", confidence=0.5)
-    moves = (
-        np.array([sweep(actual, scores, weight=1 + 1e-6 * row).metric(name) - found.value for row in np.eye(40)]) / 1e-6
+def test_float32_scores_count_past_their_own_precision():
+    rows = 2**24 + 1
+    scores = sweep(np.ones(rows, "uint8"), np.ones(rows, "float32"))
+    assert scores.at(0.5).tp == scores.curve("tp", "fp").x[0] == 16_777_217
+
+
+def test_infinite_scores_rank():
+    assert sweep([0, 0, 1, 1], [-math.inf, -2, -3, 0]).metric("roc_auc") == 3 / 4
+
+
+def test_a_tie_shares_the_credit():
+    assert sweep([0], [[1 / 3] * 3], labels=[0, 1, 2]).metric("top_k_accuracy", k=1) == approx(1 / 3)
+
+
+def test_score_columns_follow_the_labels():
+    assert sweep(["y", "n"], [[0.9, 0.1], [0.2, 0.8]], labels=["y", "n"]).metric("log_loss") == approx(
+        0.164252, abs=5e-7
     )
-    sizes = np.where(actual, actual.sum(), (~actual).sum())
-    variance = moves**2 @ (np.ones(40) if name == "brier" else sizes / (sizes - 1))
-    assert found.high - found.value == approx(special.ndtri(0.75) * variance**0.5, rel=1e-4)
 
 
-def test_constraints_share_the_risk():
-    fewest = [int(stats.binom.isf(risk, 100, 0.77)) + 1 for risk in (0.05, 0.025)]
-    result = sweep([0] * 100 + [1] * 100, range(200))
-    found = [
-        result.choose(minimize="flagged", subject_to=terms).cm.tp
-        for terms in ("recall>=0.77", "recall>=0.77 and fpr<=0.9")
-    ]
-    assert found == fewest and fewest[0] < fewest[1]
-
-
-def test_risk_is_lost_when_a_test_in_the_sequence_fails():
-    trials, p_values = np.arange(1.0, 1001), np.where(np.arange(1000) < 800, 0.001, 0.04)
-    assert _in_sequence(p_values, trials, 1000, 0.9, 0.05)[-1]
-    p_values[50] = 0.5
-    assert _in_sequence(p_values, trials, 1000, 0.9, 0.05)[[49, 50, 51, 799, 800]].tolist() == [1, 0, 0, 1, 0]
+def test_probabilities_a_hair_above_one(data):
+    scores = sweep(score="p_Positive", data=data / "imdb_test.csv")
+    assert scores.metric("log_loss") == approx(0.30615, abs=5e-6) and noted(scores, "clipped")

@@ -17,6 +17,8 @@ ROWS = """id,truth,pred,note,score
 4,dog,,four,0.6
 5,cat,dog,five,0.7
 """
+
+
 COMMAND = [sys.executable, "-m", "confmat"]
 
 

@@ -7,12 +7,15 @@ from pytest import approx, raises, warns
 from scipy import sparse
 from sklearn import metrics as sklearn
 
+import confmat
 from confmat import ConfmatError, ConfmatWarning, compare, count_multilabel, sweep
 
 ACTUAL, PREDICTED = (
     np.array([[1, 0, 1], [0, 1, 0], [0, 0, 0], [1, 1, 0]]),
     np.array([[1, 1, 0], [0, 1, 0], [0, 0, 1], [0, 1, 1]]),
 )
+
+
 NAMES = ["a", "b", "c"]
 
 
@@ -159,3 +162,8 @@ def test_a_threshold_for_each_tag():
             assert result.metric("average_precision", average=average) == approx(
                 sklearn.average_precision_score(ACTUAL, scores, average=average)
             )
+
+
+def test_a_tag_that_is_never_actual_is_a_false_positive():
+    tags = confmat.count_multilabel([["a"], ["a"]], [["a", "new"], ["a"]])
+    assert tags["new"].fp == 1 and tags.metric("micro_precision") == approx(2 / 3)

@@ -18,8 +18,14 @@ import confmat
 OF_LABELS = [
     metric for metric in confmat.list_metrics() if metric.scope in ("class", "table") and metric.family != "user"
 ]
+
+
 each_metric = pytest.mark.parametrize("metric", OF_LABELS, ids=lambda metric: metric.name)
+
+
 MATRICES = [[[45, 5], [12, 138]], [[30, 4, 1, 2], [3, 22, 7, 1], [2, 9, 15, 4], [1, 2, 6, 41]]]
+
+
 PYCM_CLASS = {
     "TPR": "recall",
     "TNR": "specificity",
@@ -71,6 +77,8 @@ PYCM_CLASS = {
     "ICSI": "classification_success_index",
     "BB": "braun_blanquet",
 }
+
+
 PYCM_OVERALL = {
     "Overall ACC": "accuracy",
     "Overall RACCU": "pooled_chance_agreement",
@@ -116,7 +124,11 @@ PYCM_OVERALL = {
     },
     "ACC Macro": "macro_accuracy",
 }
+
+
 PYCM_COUNTS = {"TP", "TN", "FP", "FN", "POP", "P", "N", "TOP", "TON", "HD", "Chi-Squared DF", "Zero-one Loss"}
+
+
 PYCM_INTERVALS = {"Kappa Standard Error", "Standard Error", "Kappa 95% CI", "95% CI"}
 
 

@@ -269,3 +269,10 @@ def test_a_hidden_sheet(write):
     book["old"].sheet_state = "hidden"
     book.save("book.xlsx")
     assert (count(data="book.xlsx").accuracy, count(data="book.xlsx", sheet="old").accuracy) == (1, 0)
+
+
+@pytest.mark.parametrize("actual", [[0, 1, 2], np.eye(3, dtype=int)])
+@pytest.mark.parametrize("predicted", [np.eye(3, dtype=int), np.eye(3).tolist(), np.full((3, 3), 1 / 3)])
+def test_rows_of_classes_are_not_labels(actual, predicted):
+    with raises(ConfmatError, match=r"argmax.*count_multilabel"):
+        count(actual, predicted)

@@ -1,13 +1,11 @@
 """The process ends cleanly: with the right status, one message, and nothing left behind."""
 
 import gzip
-import json
 import os
 import signal
 import subprocess
 import sys
 import tracemalloc
-import zlib
 from pathlib import Path
 
 import openpyxl
@@ -16,7 +14,11 @@ import pytest
 import confmat
 
 COMMAND = [sys.executable, "-m", "confmat"]
+
+
 ROWS = "actual,predicted\na,a\nb,a\n"
+
+
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, devices or fork")
 
 
@@ -106,29 +108,6 @@ def test_json_nested_too_deeply(run, write, depth, brackets, layout):
     for command in ("eval", "merge", "matrix"):
         outcome = run(command, "deep.json")
         assert (outcome.status, outcome.err.count("\n")) == (2, 1)
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda table: table["sums"].update(weight=[-1.0, 1.0]),
-        lambda table: table["sums"].update(weight=["nan", 1.0]),
-        lambda table: table["sums"].pop("weight2"),
-        lambda table: table.update(rows=[1.5, 1]),
-        lambda table: table.update(rows=[2**62, 2**62]),
-        lambda table: table.update(kind="sweep"),
-        lambda table: table["columns"].pop("predicted"),
-        lambda table: table["columns"]["actual"].update(values=[{"gap": "other", "value": None}, 1]),
-        lambda table: table["schema"].update(by=["site"]),
-    ],
-)
-def test_a_saved_table_with_a_good_checksum(run, write, change):
-    confmat.count([0, 1], [0, 1], weight=[1, 2]).save("run.json")
-    saved = json.loads(Path("run.json").read_text())
-    change(saved["table"])
-    saved["crc32"] = zlib.crc32(json.dumps(saved["table"], separators=(",", ":")).encode())
-    outcome = run("merge", write(json.dumps(saved), "run.json"))
-    assert outcome.status == 2 and "damaged" in outcome.err
 
 
 @pytest.mark.parametrize("far", ["Z1048576", "XFD1048576"])

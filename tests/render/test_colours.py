@@ -1,0 +1,19 @@
+"""Plots and pages colour a cell by one rule."""
+
+import json
+import re
+
+import numpy as np
+
+import confmat
+
+
+def test_a_page_and_a_plot_rank_the_errors_alike():
+    counts = np.diag([1000] * 20) + np.eye(20, k=1, dtype=int) * np.arange(20)
+    cm = confmat.from_matrix(counts)
+    page = json.loads(re.search(r'id="data">(.*?)</script>', cm.report())[1])["views"][0]["matrix"]
+    shades = {(row, column): shade for row, column, shade in zip(page["rows"], page["columns"], page["shades"]["row"])}
+    shares = np.diag(counts, 1) / counts.sum(1)[:-1]
+    assert [-shades[row, row + 1] for row in range(19)] == np.ceil(9 * (shares / 0.02) ** 0.7).tolist()
+    lightness = cm.plot().images[0].get_array()[np.arange(19), np.arange(1, 20), :3].sum(1)
+    assert (np.diff(lightness) < 0).all() and lightness[-1] < 1.1
