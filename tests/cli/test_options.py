@@ -176,7 +176,7 @@ CM, SCORES = count([0, 1, 1], [0, 1, 0]), sweep([0, 1, 1, 0], [0.1, 0.8, 0.4, 0.
         (lambda: CM.summary(average="micro"), "average="),
         (lambda: CM.table("accuracy", beta=2), "beta="),
         (lambda: CM.summary("mcc", method="log"), "fits none"),
-        (lambda: CM.plot(confidence=0.9), "confidence="),
+        (lambda: CM.plot(beta=2), "beta="),
         (lambda: CM.plot("classes", order="cluster"), "order="),
         (lambda: SCORES.plot("calibration", point=0.5), "point="),
         (lambda: SCORES.summary(prevalence=0.1), "prevalence="),

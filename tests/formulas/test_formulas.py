@@ -246,19 +246,20 @@ def test_values_and_intervals_stay_in_range(metric):
             confmat.count(actual, actual),
             confmat.count(actual, predicted, ignore=0, weight=rng.random(size)),
         ):
-            for keywords in (
-                [{"average": "macro"}, {"average": "micro"}] * metric.additive
-                + [{"label": label} for label in cm.labels[-1:]]
-                + [{}] * (metric.scope == "table")
-            ):
-                found = cm.interval(metric.name, **keywords)
-                assert found.value == approx(cm.metric(metric.name, **keywords), nan_ok=True)
+            names = [f"{metric.name}[{label}]" for label in cm.labels[-1:]]
+            if metric.additive:
+                names += [f"macro_{metric.name}", f"micro_{metric.name}"]
+            if metric.scope == "table":
+                names.append(metric.name)
+            for name in names:
+                found = cm.interval(name)
+                assert found.value == approx(cm.metric(name), nan_ok=True)
                 if math.isnan(found.value):
-                    assert any("undefined" in note for note in cm.notes)
+                    assert any("undefined" in note for note in cm.summary([name]).notes), name
                 elif metric.has_interval:
                     assert (
                         metric.range[0] - 1e-12 <= found.low <= found.value <= found.high <= metric.range[1] + 1e-12
-                    ), (size, keywords)
+                    ), (size, name)
 
 
 @each_metric

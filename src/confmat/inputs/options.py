@@ -31,11 +31,12 @@ class Options:
         several = (
             isinstance(ignore, Iterable) and not isinstance(ignore, str | bytes) and getattr(ignore, "ndim", 1) > 0
         )
-        ignored = ignore if several else [] if ignore is None else [ignore]
+        if not several:
+            ignore = [] if ignore is None else [ignore]
         return cls(
             labels=None if labels is None else declared_labels(labels),
             positive=None if positive is None else canonical(positive, "positive"),
-            ignore=tuple(canonical(value, "ignore") for value in ignored),
+            ignore=tuple(canonical(value, "ignore") for value in ignore),
             missing=one_of("missing", missing, ("unanswered", "drop", "error")),
             case=one_of("case", case, (None, "fold", "keep")),
         )

@@ -44,23 +44,23 @@ def tag_table(
     if separator is not None and (not separator or not texts):
         raise ConfmatError(f"{option('tag_separator')} is a mark that parts tags in text, and there is none to part.")
     separator = separator or separator_in(texts - set(labels or ()))
-    tag_columns = [read_tags(rows.columns[role], role, rows.textual, labels, separator) for role in roles]
-    if len(tag_columns) == 2 and tag_columns[0].columnar != tag_columns[1].columnar:
-        tag_columns = _read_alike(tag_columns, rows, roles)
-    check_label_count(rows, {role: len(each.names) for role, each in zip(roles, tag_columns)})
-    shape = tag_columns[0].missing.shape
-    check_shapes("actual", shape, roles[-1], tag_columns[-1].missing.shape)
-    if len(tag_columns) == 2 and tag_columns[0].columnar and tag_columns[1].columnar:
-        tag_columns = _paired(tag_columns[0], tag_columns[1], labels)
+    sets = [read_tags(rows.columns[role], role, rows.textual, labels, separator) for role in roles]
+    if len(sets) == 2 and sets[0].columnar != sets[1].columnar:
+        sets = _read_alike(sets, rows, roles)
+    check_label_count(rows, {role: len(column.names) for role, column in zip(roles, sets)})
+    shape = sets[0].missing.shape
+    check_shapes("actual", shape, roles[-1], sets[-1].missing.shape)
+    if len(sets) == 2 and sets[0].columnar and sets[1].columnar:
+        sets = _paired(sets[0], sets[1], labels)
     if rows.textual:
-        tag_columns = [replace(each, names=list(map(spelling.normal_form, each.names))) for each in tag_columns]
-    tags = joined(tag_columns)
-    order = labels or next((tuple(each.names) for each in tag_columns if each.columnar), None)
+        sets = [replace(column, names=list(map(spelling.normal_form, column.names))) for column in sets]
+    tags = joined(sets)
+    order = labels or next((tuple(column.names) for column in sets if column.columnar), None)
     if ignored:
         tags = tags.keeping(Coded(tags.names, tags.tag).where(lambda tag: tag not in ignored))
         order = order and tuple(tag for tag in order if tag not in ignored)
     columns = {
-        role: Coded([TAGGED, MISSING], each.missing.view(np.uint8)).used() for role, each in zip(roles, tag_columns)
+        role: Coded([TAGGED, MISSING], column.missing.view(np.uint8)).used() for role, column in zip(roles, sets)
     }
     if labels:
         tags, columns, rows = _within_declared(tags, columns, rows, spelled)
@@ -99,15 +99,15 @@ def _within_declared(
     return tags.keeping(~stray), columns, rows
 
 
-def _read_alike(tag_columns: list[TagColumn], rows: Rows, roles: Sequence[str]) -> list[TagColumn]:
+def _read_alike(sets: list[TagColumn], rows: Rows, roles: Sequence[str]) -> list[TagColumn]:
     """Lists such as [0, 1] look like a matrix's rows, but beside lists of numbered tags they are tags too."""
-    matrix, given = 1 if tag_columns[1].columnar else 0, [rows.columns[role] for role in roles]
-    tags = [spelling.typed(tag) if rows.textual else tag for tag in tag_columns[1 - matrix].names]
+    matrix, given = 1 if sets[1].columnar else 0, [rows.columns[role] for role in roles]
+    tags = [spelling.typed(tag) if rows.textual else tag for tag in sets[1 - matrix].names]
     is_matrix = (
         as_frame(given[matrix]) is not None or is_sparse(given[matrix]) or getattr(given[matrix], "ndim", 1) == 2
     )
     if is_matrix or not any(isinstance(tag, int) for tag in tags):
-        return tag_columns
+        return sets
     if set(tags) <= {0, 1}:
         raise ConfmatError(
             f"{roles[matrix]} could be a 0/1 matrix, but {roles[1 - matrix]} has rows of other lengths.",
@@ -118,22 +118,18 @@ def _read_alike(tag_columns: list[TagColumn], rows: Rows, roles: Sequence[str]) 
     return [tags_of_sets(value, role, rows.textual) for value, role in zip(given, roles)]
 
 
-def joined(tag_columns: Sequence[TagColumn]) -> TagRows:
+def joined(sets: Sequence[TagColumn]) -> TagRows:
     """The actual tags and, if there is a second column, the predicted ones."""
-    first, last = tag_columns[0], tag_columns[-1]
-    if all(each.flags is not None for each in tag_columns) and list(first.names) == list(last.names):
-        if all(is_sparse(each.flags) for each in tag_columns) and len(tag_columns) == 2:
+    first, last = sets[0], sets[-1]
+    if all(column.flags is not None for column in sets) and list(first.names) == list(last.names):
+        if all(is_sparse(column.flags) for column in sets) and len(sets) == 2:
             return TagRows.of_sparse(first.names, first.flags, last.flags)
-        if not any(is_sparse(each.flags) for each in tag_columns):
-            flags = [each.flags.view(np.uint8) for each in tag_columns]
-            return TagRows.of_matrix(
-                first.names, flags[0] + flags[1] * IN_PREDICTED if len(tag_columns) == 2 else flags[0]
-            )
-    entries = [each.rows_and_tags() for each in tag_columns]
-    tags = Coded.concatenate([Coded(each.names, tag) for each, (_, tag) in zip(tag_columns, entries)])
-    marks = np.repeat(
-        np.array([IN_ACTUAL, IN_PREDICTED][: len(tag_columns)], np.uint8), [len(row) for row, _ in entries]
-    )
+        if not any(is_sparse(column.flags) for column in sets):
+            flags = [column.flags.view(np.uint8) for column in sets]
+            return TagRows.of_matrix(first.names, flags[0] + flags[1] * IN_PREDICTED if len(sets) == 2 else flags[0])
+    entries = [column.rows_and_tags() for column in sets]
+    tags = Coded.concatenate([Coded(column.names, tag) for column, (_, tag) in zip(sets, entries)])
+    marks = np.repeat(np.array([IN_ACTUAL, IN_PREDICTED][: len(sets)], np.uint8), [len(row) for row, _ in entries])
     row = np.concatenate([row for row, _ in entries])
     return TagRows.of_entries(tags.values, len(first.missing), row, tags.codes, marks)
 
@@ -145,19 +141,19 @@ def _paired(actual: TagColumn, predicted: TagColumn, labels: Sequence[Value] | N
             f"actual has {len(actual.names)} columns of tags but predicted has {len(predicted.names)}.",
             either("For lists of tags that are numbers, pass sets.", ""),
         )
-    tag_columns = [actual, predicted]
+    sets = [actual, predicted]
     if not set(actual.names) & set(predicted.names):
-        tag_columns = [replace(each, names=without_affixes(each.names)) for each in tag_columns]
-    names = [set(each.names) for each in tag_columns]
+        sets = [replace(column, names=without_affixes(column.names)) for column in sets]
+    names = [set(column.names) for column in sets]
     if not names[0] & names[1]:
-        named = tag_columns[1].names if isinstance(actual.names, range) else tag_columns[0].names
-        tag_columns = [replace(each, names=named) for each in tag_columns]
+        named = sets[1].names if isinstance(actual.names, range) else sets[0].names
+        sets = [replace(column, names=named) for column in sets]
     elif names[0] != names[1]:
         raise ConfmatError(f"Only one of actual and predicted has a column for {listing(names[0] ^ names[1])}.")
-    if labels and len(labels) == len(actual.names) and not set(labels) & set(tag_columns[0].names):
-        renames = dict(zip(tag_columns[0].names, labels))
-        tag_columns = [replace(each, names=[renames[name] for name in each.names]) for each in tag_columns]
-    return tag_columns
+    if labels and len(labels) == len(actual.names) and not set(labels) & set(sets[0].names):
+        renames = dict(zip(sets[0].names, labels))
+        sets = [replace(column, names=[renames[name] for name in column.names]) for column in sets]
+    return sets
 
 
 def without_affixes(names: Sequence[Any]) -> Sequence[Any]:

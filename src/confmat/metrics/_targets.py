@@ -129,25 +129,25 @@ def warn_of_indexes(y_true: Any, other: Any) -> None:
 @dataclass(slots=True)
 class Targets:
     labels: list[Value]
-    layout: Tallier
+    tallier: Tallier
     values: Array  # each cell's rows, or the sum of their weights
     rows: Array
     weighted: bool
 
     @property
     def are_tags(self) -> bool:
-        return isinstance(self.layout, Tagged)
+        return isinstance(self.tallier, Tagged)
 
     def pairs(self, function: str) -> Pairs:
-        if not isinstance(self.layout, Pairs):
+        if not isinstance(self.tallier, Pairs):
             raise ConfmatError(
                 f"{function} takes one label for each row. For one-hot rows take argmax(axis=1); for tags, "
                 "see multilabel_confusion_matrix."
             )
-        return self.layout
+        return self.tallier
 
     def tally(self) -> Tally:
-        return self.layout.tally(self.values).for_formulas()
+        return self.tallier.tally(self.values).for_formulas()
 
     def including(self, labels: Any) -> tuple["Targets", Array]:
         """The targets with any of `labels` that they lack, and the place of each of those."""
@@ -157,12 +157,12 @@ class Targets:
         places = dict(zip(known, range(len(known))))
         if len(known) == len(self.labels):
             return self, np.array([places[label] for label in wanted])
-        if not isinstance(self.layout, Pairs):
+        if not isinstance(self.tallier, Pairs):
             raise ConfmatError(
                 f"labels must be columns from 0 to {len(self.labels) - 1}, "
                 f"but holds {listing(known[len(self.labels) :])}."
             )
-        return replace(self, labels=known, layout=replace(self.layout, size=len(known))), np.array(
+        return replace(self, labels=known, tallier=replace(self.tallier, size=len(known))), np.array(
             [places[label] for label in wanted]
         )
 
@@ -182,9 +182,9 @@ class Targets:
                 f"labels= leaves out {listing(left_out)}, so {function} ignores {int(self.rows[~kept].sum()):,} of "
                 f"{int(self.rows.sum()):,} rows, as scikit-learn does. confmat.count accounts for every row."
             )
-        layout = Pairs(actual[kept], predicted[kept], len(places))
+        tallier = Pairs(actual[kept], predicted[kept], len(places))
         return Targets(
-            [wider.labels[place] for place in places], layout, self.values[kept], self.rows[kept], self.weighted
+            [wider.labels[place] for place in places], tallier, self.values[kept], self.rows[kept], self.weighted
         )
 
 

@@ -84,9 +84,9 @@ def confusion_matrix(
 
 def row_tally(found: Targets, labels: Any) -> tuple[Tally, Array]:
     """The distinct tallies of a row's own tags, over those in `labels`, and each row's place among them."""
-    if not isinstance(found.layout, Tagged):
+    if not isinstance(found.tallier, Tagged):
         raise ConfmatError("Results for each sample are for multilabel input: a 0/1 column for each tag.")
-    return (found.layout if labels is None else found.layout.only(found.including(labels)[1])).row_tally
+    return (found.tallier if labels is None else found.tallier.only(found.including(labels)[1])).row_tally
 
 
 def multilabel_confusion_matrix(
@@ -108,7 +108,7 @@ def multilabel_confusion_matrix(
         counts = tally.map(lambda tags: tags.astype(found.values.dtype)[rows] * found.values)
     else:
         found, places = (found, slice(None)) if labels is None else found.including(labels)
-        counts = found.layout.tally(found.values).map(lambda classes: classes[places])
+        counts = found.tallier.tally(found.values).map(lambda classes: classes[places])
     matrices = np.column_stack([counts.tn, counts.fp, counts.fn, counts.tp]).reshape(-1, 2, 2)
     return matrices.astype(float) if found.weighted and not samplewise else matrices
 

@@ -1,7 +1,6 @@
 """Blocks: all that a result can show. They hold numbers, and each renderer sets them in its own way."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from confmat.arrays import Array
@@ -14,26 +13,22 @@ Parts: TypeAlias = tuple[Array, Array]  # the part and the whole of a proportion
 Verdict: TypeAlias = Literal["better", "worse", "unclear"]
 
 
-@dataclass(frozen=True)
-class Findings:
+class Findings(NamedTuple):
     sentences: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Notes:
+class Notes(NamedTuple):
     notes: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     title: str
     values: Sequence[Any]
     text_of: Callable[[Any], str] = str
     left: bool = False  # whether it is aligned to the left
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     columns: Sequence[Column]
     title: str = ""
     may_fold: bool = False  # whether its second half may stand beside its first
@@ -48,8 +43,7 @@ class Table:
         return list(zip(*(map(column.text_of, column.values) for column in self.columns)))
 
 
-@dataclass(frozen=True)
-class Groups:
+class Groups(NamedTuple):
     """The groups side by side."""
 
     table: Table
@@ -62,8 +56,7 @@ class Card(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Cards:
+class Cards(NamedTuple):
     title: str
     cards: Sequence[Card]
 
@@ -76,18 +69,16 @@ class MatrixDetails(NamedTuple):
     parts: Mapping[str, Parts]
 
 
-@dataclass(frozen=True)
-class Matrix:
+class Matrix(NamedTuple):
     classes: Classes
     cells: Confusions
     details: Callable[[], MatrixDetails]  # which plain text has no use for
-    is_binary: bool = False
-    of_tags: bool = False
-    examples: Mapping[Any, Sequence[object]] = field(default_factory=dict)  # by (actual, predicted)
+    is_binary: bool
+    of_tags: bool
+    examples: Mapping[Any, Sequence[object]]  # by (actual, predicted)
 
 
-@dataclass(frozen=True)
-class ChangeMatrix:
+class ChangeMatrix(NamedTuple):
     """From one model's matrix to another's."""
 
     models: Sequence[str]
@@ -95,8 +86,7 @@ class ChangeMatrix:
     after: Matrix
 
 
-@dataclass(frozen=True)
-class ClassTable:
+class ClassTable(NamedTuple):
     """Every class of a matrix, to be sorted and searched."""
 
     matrix: Matrix
@@ -131,8 +121,7 @@ class Mark(NamedTuple):
     y: float | None = None
 
 
-@dataclass(frozen=True)
-class Curves:
+class Curves(NamedTuple):
     key: str
     title: str
     across: str
@@ -144,8 +133,7 @@ class Curves:
     span: tuple[float, float] | None = None  # of what runs across, if that is no share
 
 
-@dataclass(frozen=True)
-class Dots:
+class Dots(NamedTuple):
     """Values with their intervals, a row for each name."""
 
     title: str
@@ -155,13 +143,11 @@ class Dots:
     verdicts: Sequence[Verdict] | None = None  # for each row, where the values are differences
 
 
-@dataclass(frozen=True)
-class Panels:
+class Panels(NamedTuple):
     charts: Sequence[Curves | Dots]
 
 
-@dataclass(frozen=True)
-class Slider:
+class Slider(NamedTuple):
     """The 2 x 2 matrix and its metrics at some thresholds, from the lowest up."""
 
     thresholds: Array

@@ -1,10 +1,9 @@
 """How much a renderer has room for. A result makes only as much of each block as will be shown."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Room:
+class Room(NamedTuple):
     """The defaults are one screen of text. Where there are more rows than these, the worst come first."""
 
     classes: int = 10  # in a whole matrix, or a table of all classes

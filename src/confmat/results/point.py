@@ -80,19 +80,19 @@ class PointSummary(SweepSummary):
         return Mark(f"threshold {self.choice.threshold:.4g}", x, y)
 
     def roc(self, room: Room) -> Curves:
-        return replace(super().roc(room), mark=self._mark("fpr", "recall"))
+        return super().roc(room)._replace(mark=self._mark("fpr", "recall"))
 
     def precision_recall(self, room: Room) -> Curves:
-        return replace(super().precision_recall(room), mark=self._mark("recall", "precision"))
+        return super().precision_recall(room)._replace(mark=self._mark("recall", "precision"))
 
     def by_threshold(self, room: Room) -> Curves:
         threshold = self.choice.threshold
         mark = Mark(f"threshold {threshold:.4g}", threshold) if math.isfinite(threshold) else None
-        return replace(super().by_threshold(room), mark=mark)
+        return super().by_threshold(room)._replace(mark=mark)
 
     def reliability(self, room: Room) -> Curves:
         threshold = self.choice.threshold
-        return replace(super().reliability(room), mark=Mark("threshold", threshold) if 0 <= threshold <= 1 else None)
+        return super().reliability(room)._replace(mark=Mark("threshold", threshold) if 0 <= threshold <= 1 else None)
 
     def _json(self, labels: list[Any]) -> dict[str, Any]:
         return {

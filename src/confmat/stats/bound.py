@@ -1,6 +1,6 @@
 """A number that a value must reach, or must stay within."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +9,7 @@ from confmat.arrays import Array
 _ROUNDING = 1e-12
 
 
-@dataclass(frozen=True)
-class Bound:
+class Bound(NamedTuple):
     number: float
     at_least: bool
     strict: bool = False

@@ -39,7 +39,7 @@ def at_threshold(grid: Grid, threshold: float) -> Grid:
     scores, classes, actual = _all_scores(grid), grid.classes.against_rest, grid.counts.actual
     cut = checked_threshold(threshold, scores.bins)
     if classes is not grid.classes:
-        places = [int(place == grid.classes.positive) for place in range(grid.size)]
+        places = [1 if place == grid.classes.positive else 0 for place in range(grid.size)]
         missing = actual.values[grid.size :]
         actual = actual.recoded([*classes.labels, *missing], [*places, *range(2, 2 + len(missing))])
     columns = {ACTUAL: actual}

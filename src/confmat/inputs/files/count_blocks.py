@@ -23,7 +23,7 @@ _PREFIX = re.compile(r"([^\W\d_]+(?:[\s_](?:as|class|label))?)[\s_:=.]+(?=\S)")
 
 
 @dataclass(frozen=True)
-class Block:
+class CountBlock:
     counts: list[list[int]]
     down: list[str]  # the labels on each axis; empty where there are none
     across: list[str]
@@ -53,7 +53,7 @@ def count_reader(cells: Iterable[str]) -> Callable[[str], int | None]:
     return count
 
 
-def find_block(title: str, records: Sequence[Record]) -> Block:
+def find_block(title: str, records: Sequence[Record]) -> CountBlock:
     """A block is a run of rows of one width that hold numbers. One whose axes do not agree is the last resort."""
     records = _with_zeros(_with_labels_first(records))
     widths = [len(cells) if _holds_counts(records, place) else 0 for place, (_, cells) in enumerate(records)]
@@ -109,7 +109,7 @@ def _with_zeros(records: Sequence[Record]) -> list[Record]:
     return filled
 
 
-def _block(title: str, records: Sequence[Record], start: int, stop: int) -> Block | None:
+def _block(title: str, records: Sequence[Record], start: int, stop: int) -> CountBlock | None:
     """None if these rows are no table of counts. If they are one, but a faulty one, that is an error."""
     while stop - start > 1 and _stands_above(records, start, stop):
         start += 1
@@ -117,7 +117,8 @@ def _block(title: str, records: Sequence[Record], start: int, stop: int) -> Bloc
     rows = [cells[margin:] for _, cells in records[start:stop]]
     header, down_name, across_name = _header([cells for _, cells in records[:start]], rows, margin)
     has_words = any(is_word(normal_form(cells[0])) for cells in rows[:2])
-    first = int(down_name is not None or has_words or (bool(header) and len(rows) < len(rows[0])))  # column of counts
+    has_labels = down_name is not None or has_words or (bool(header) and len(rows) < len(rows[0]))
+    first = 1 if has_labels else 0  # column of counts
     count = count_reader(cell for cells in rows for cell in cells[first:])
     rows, across = _without_metrics(rows, header[first - len(rows[0]) :], first, count)
     down = [cells[0] for cells in rows] if first else []
@@ -139,7 +140,7 @@ def _block(title: str, records: Sequence[Record], start: int, stop: int) -> Bloc
                 _ZEROS,
             )
     counts = [[count(cell) or 0 for cell in cells[first:]] for cells in rows]
-    return Block(counts, down, across, down_name or side_name, across_name, records[start][0])
+    return CountBlock(counts, down, across, down_name or side_name, across_name, records[start][0])
 
 
 def _stands_above(records: Sequence[Record], start: int, stop: int) -> bool:

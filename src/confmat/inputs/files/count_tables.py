@@ -11,7 +11,14 @@ import numpy as np
 from confmat.errors import ConfmatError, shown
 from confmat.inputs import naming
 from confmat.inputs.files.binary import load_npy
-from confmat.inputs.files.count_blocks import Block, count_reader, find_block, is_number, label_keys, without_prefix
+from confmat.inputs.files.count_blocks import (
+    CountBlock,
+    count_reader,
+    find_block,
+    is_number,
+    label_keys,
+    without_prefix,
+)
 from confmat.inputs.files.records import Record
 from confmat.inputs.files.small import one_source, read_cells
 from confmat.inputs.matrices import TOTALS, rows_are_named, table_of_labelled, table_of_matrix
@@ -55,7 +62,7 @@ def _refuse_named_cells(title: str, records: Sequence[Record]) -> None:
             )
 
 
-def _long_form(title: str, records: Sequence[Record]) -> Block | None:
+def _long_form(title: str, records: Sequence[Record]) -> CountBlock | None:
     """A row for each cell: two labels and a count, under a header that names them."""
     start = next((place for place in range(min(len(records) - 1, 60)) if _count_column(records, place)), None)
     if start is None:
@@ -75,7 +82,7 @@ def _long_form(title: str, records: Sequence[Record]) -> Block | None:
             raise ConfmatError(f"{title}, line {line}: this row needs two labels and a whole number.")
         found[str(normal_form(one)), str(normal_form(other))] += number
     down, across = (list(dict.fromkeys(axis)) for axis in zip(*found))
-    return Block([[found[one, other] for other in across] for one in down], down, across, axes[0], axes[1])
+    return CountBlock([[found[one, other] for other in across] for one in down], down, across, axes[0], axes[1])
 
 
 def _count_column(records: Sequence[Record], place: int) -> str:
@@ -92,7 +99,7 @@ def _count_column(records: Sequence[Record], place: int) -> str:
     return "" if is_square or (len(names) < len(header) and not is_number(below[0])) else counts[0]
 
 
-def _table(title: str, block: Block, options: Options, rows_are: str) -> Table:
+def _table(title: str, block: CountBlock, options: Options, rows_are: str) -> Table:
     down, across = (
         list(map(normal_form, block.down or block.across)),
         list(map(normal_form, block.across or block.down)),

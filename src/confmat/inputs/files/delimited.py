@@ -66,7 +66,7 @@ class Delimited(Part):
         check_utf8(text, self.title, first_line)
 
     def _batches(self, places: Sequence[int], labels: Collection[int]) -> Iterator[Batch]:
-        self.left_out = Counter(titles=len(self.header.titles), headers=int(not self.is_numbered))
+        self.left_out = Counter(titles=len(self.header.titles), headers=0 if self.is_numbered else 1)
         self.last_rows = []
         labels = [place for place in places if place in labels]
         parser = Parser(self.header.separator, self.names, self.header.width, self.request.quotes, labels)

@@ -10,7 +10,7 @@ from confmat.inputs.files.records import (
     ONE_COLUMN,
     Record,
     commonest_width,
-    declares_separator,
+    declaring_lines,
     find_separator,
     is_blank,
     records_of,
@@ -65,7 +65,7 @@ def _with_header(lines: Sequence[str], request: Request) -> Header:
 
     separator = find_separator(lines, evidence, request.quotes, request.separators)
     records = list(records_of(lines, separator, request.quotes))
-    filled = [record for record in records[declares_separator(lines[0]) :] if not is_blank(record[1])] or [(1, [""])]
+    filled = [record for record in records[declaring_lines(lines) :] if not is_blank(record[1])] or [(1, [""])]
     ranked = ranks([cells for _, cells in filled])
     place = ranked.index(max(ranked))
     (line, cells), sample = filled[place], filled[place + 1 :]
@@ -84,7 +84,7 @@ def _without_header(lines: Sequence[str], request: Request) -> Header:
         separator = find_separator(lines, lambda rows: len(set(map(len, rows))) == 1, request.quotes, among)
     else:
         separator = find_separator(lines, lambda rows: 0, request.quotes, request.separators)
-    records, skip = list(records_of(lines, separator, request.quotes)), int(declares_separator(lines[0]))
+    records, skip = list(records_of(lines, separator, request.quotes)), declaring_lines(lines)
     sample = [record for record in records[skip:] if not is_blank(record[1])]
     width = 1 if separator == ONE_COLUMN else commonest_width([cells for _, cells in sample])
     filled = max((len(trimmed(cells)) for _, cells in sample), default=1)

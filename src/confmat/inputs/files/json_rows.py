@@ -142,7 +142,8 @@ def _is_whole_line(start: bytes, ending: str) -> bool:
 def _last_record_end(text: bytes) -> int:
     """In an array, the last comma between two of its items; else the end of the last whole object."""
     start = text.lstrip()[:1]
-    ends = _ends(text, int(start == b"["), b",") if start in b"[," else _ends(text, 0, b"}") + 1
+    depth_of_items = 1 if start == b"[" else 0
+    ends = _ends(text, depth_of_items, b",") if start in b"[," else _ends(text, 0, b"}") + 1
     return int(ends[-1]) if len(ends) else 0
 
 

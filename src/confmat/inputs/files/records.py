@@ -53,8 +53,9 @@ def find_separator(
     return max((separator for separator in among if separator in text), key=fit)
 
 
-def declares_separator(line: str) -> bool:
-    return bool(_DECLARED.match(line))
+def declaring_lines(lines: Sequence[str]) -> int:
+    """How many of the first lines only declare the separator, as `sep=;` does."""
+    return 1 if _DECLARED.match(lines[0]) else 0
 
 
 def commonest_width(rows: Sequence[list[str]]) -> int:

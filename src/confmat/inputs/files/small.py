@@ -9,7 +9,7 @@ from confmat.inputs import naming
 from confmat.inputs.files.formats import sources_of
 from confmat.inputs.files.opening import Source, check_utf8
 from confmat.inputs.files.parts import Request
-from confmat.inputs.files.records import Record, declares_separator, find_separator, records_of, trimmed
+from confmat.inputs.files.records import Record, declaring_lines, find_separator, records_of, trimmed
 from confmat.labels.identity import Value
 from confmat.labels.spelling import normal_form, typed
 
@@ -46,7 +46,7 @@ def read_cells(source: Source, evidence: Callable[[list[list[str]]], Any]) -> li
         return "\n".join(["[", "[", *rows, "]", ""])  # so that no text above is taken for its header
 
     lines = re.split(r"(?<=\n)|(?<=\r)(?!\n)", _PRINTED_ARRAY.sub(as_rows, _text_of(source)))
-    records = list(records_of(lines, find_separator(lines, evidence)))[declares_separator(lines[0]) :]
+    records = list(records_of(lines, find_separator(lines, evidence)))[declaring_lines(lines) :]
     return [(line, trimmed(cells)) for line, cells in records if trimmed(cells) and not _RULE.fullmatch("".join(cells))]
 
 

@@ -1,7 +1,6 @@
 """The summary of a column of scores for each class or tag."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -91,7 +90,7 @@ class ColumnSummary(ScoreSummary):
             yield matrix.matrix(examples)
         if room.details:
             table = self._class_table(room)
-            yield replace(table, title=table.title or "Scores by class")
+            yield table._replace(title=table.title or "Scores by class")
         if matrix:
             yield from matrix.class_sections(room)
         yield from group_table(self, room)

@@ -52,14 +52,14 @@ class Design(ABC):
         """The successes and trials of a simple random sample that would be as precise as this one."""
         raise refusals.unsupported_by_design(self.name)
 
-    def bootstrap(self, rng: np.random.Generator) -> Draw:
+    def bootstrap(self, rng: "np.random.Generator") -> Draw:
         """The cells' weights when the sample is drawn again."""
         raise refusals.unsupported_by_design(self.name)
 
-    def bayesian_bootstrap(self, rng: np.random.Generator, totals: Totals[Array]) -> Draw:
+    def bayesian_bootstrap(self, rng: "np.random.Generator", totals: Totals[Array]) -> Draw:
         raise refusals.unsupported_by_design(self.name)
 
-    def posterior(self, rng: np.random.Generator, totals: Totals[Array], prior_rows: Array) -> Draw:
+    def posterior(self, rng: "np.random.Generator", totals: Totals[Array], prior_rows: Array) -> Draw:
         """Draws of the totals, after adding so many typical rows to each."""
         raise refusals.unsupported_by_design(self.name)
 

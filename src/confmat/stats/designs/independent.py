@@ -29,7 +29,7 @@ class IndependentRows(Design):
         return float(weights.weight2.sum() / weights.value.sum())
 
     def variance(self, influence: Array, totals: Totals[Array]) -> float:
-        return float(self._squares(totals) @ influence**2)
+        return float(np.einsum("i,i,i", self._squares(totals), influence, influence))
 
     def row_weight(self, totals: Totals[Array], otherwise: float | Array = 1.0) -> Array:
         return _typical(totals.seen, self._squares(totals), otherwise)
@@ -46,16 +46,16 @@ class IndependentRows(Design):
         trials = whole / ((1 - rate) * inside + rate * outside)
         return rate * trials, trials
 
-    def bootstrap(self, rng: np.random.Generator) -> Draw:
+    def bootstrap(self, rng: "np.random.Generator") -> Draw:
         units = self.row_weight(self.cells, self.unit)
         rows = steady(self.cells.seen / units)
         return lambda count: rng.multinomial(round(rows.sum()), rows / rows.sum(), count) * units
 
-    def bayesian_bootstrap(self, rng: np.random.Generator, totals: Totals[Array]) -> Draw:
+    def bayesian_bootstrap(self, rng: "np.random.Generator", totals: Totals[Array]) -> Draw:
         rows = steady(np.maximum(self.effective_rows(totals), 1e-9))
         return lambda count: totals.seen * rng.standard_gamma(rows, (count, len(rows))) / rows
 
-    def posterior(self, rng: np.random.Generator, totals: Totals[Array], prior_rows: Array) -> Draw:
+    def posterior(self, rng: "np.random.Generator", totals: Totals[Array], prior_rows: Array) -> Draw:
         added = prior_rows * self.unit
         weights = totals.seen + added
         units = _typical(weights, self._squares(totals) + added * self.unit, self.unit)

@@ -31,13 +31,17 @@ def variance(models: Sequence[Scoring], query: Query) -> float | None:
     # DeLong takes each class's sample variance, with n - 1.
     corrections = np.sqrt([rows / (rows - 1) if rows > 1 else 1 for rows in class_rows(scoring, piece)])
     if len(models) == 1:  # each distinct score's influence will do, and saves finding each row's
-        by_score = np.concatenate([moves * correction for moves, correction in zip(influence(), corrections)])
+        by_score, positives = np.concatenate(influence()), len(piece.ranking.seen.positives.scores)
+        by_score[:positives] *= corrections[0]
+        by_score[positives:] *= corrections[1]
         return design.variance(by_score, piece.ranking.map(_weights_by_score))
     by_row = _signed(models, lambda model: _row_influence(model, query))
     return design.variance(by_row * np.where(piece.is_positive, *corrections), design.cells)
 
 
 def _weights_by_score(ranking: Ranking) -> Array:
+    if ranking.positives.weights is None and ranking.negatives.weights is None:
+        return np.broadcast_to(1.0, len(ranking.positives.scores) + len(ranking.negatives.scores))
     return np.concatenate([ranking.positives.each, ranking.negatives.each], dtype=float)
 
 

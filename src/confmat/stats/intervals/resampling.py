@@ -20,7 +20,7 @@ _PRIOR_ROWS = 2
 _OF_POSITIVES, _OF_NEGATIVES = [TP, FN, UNANSWERED_POSITIVE], [FP, TN, UNANSWERED_NEGATIVE]
 
 
-def generator() -> np.random.Generator:
+def generator() -> "np.random.Generator":  # in quotes, since numpy.random is slow to import
     return np.random.default_rng(20270102)
 
 

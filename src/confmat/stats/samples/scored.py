@@ -66,8 +66,9 @@ class Scoring:
 
     @property
     def _own_weights(self) -> Array | None:
+        """None where each cell is one row and has nothing else to add up, so that the cells' order is not needed."""
         weights = self.counts.weights
-        return None if weights.single and weights.weight is None else weights.value
+        return None if weights.single and not weights.sums else weights.value
 
     @cached_property
     def ranking(self) -> Totals[Ranking]:

@@ -5,7 +5,6 @@ the chance that any threshold is wrongly passed to `risk`.
 """
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -91,7 +90,7 @@ def best_guarantee(steps: Steps, query: Query, bound: Bound, risk: float, allowe
     strict, best = math.ceil(1000 * sign * bound.number), None
     while strict - loose > 1:
         middle = (strict + loose) // 2
-        if (guaranteed(steps, query, replace(bound, number=sign * middle / 1000), risk) & allowed).any():
+        if (guaranteed(steps, query, bound._replace(number=sign * middle / 1000), risk) & allowed).any():
             loose, best = middle, sign * middle / 1000
         else:
             strict = middle
