@@ -9,7 +9,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from enum import Enum
-from typing import Literal, Protocol, TypeAlias, TypedDict, TypeVar
+from typing import Literal, NotRequired, Protocol, Required, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 import numpy.typing as npt
@@ -69,6 +69,7 @@ Column: TypeAlias = Values | str | int
 Data: TypeAlias = Paths | _Frame | SupportsItems[object, object] | SupportsArray
 """Files, a frame, an engine's frame, a dict of columns or a structured array."""
 Ignored: TypeAlias = LabelLike | Iterable[LabelLike]
+Threshold: TypeAlias = float | np.floating | np.integer
 MissingPolicy: TypeAlias = Literal["unanswered", "drop", "error"]
 Case: TypeAlias = Literal["fold", "keep"]
 
@@ -176,27 +177,27 @@ JsonNumber: TypeAlias = float | Literal["inf", "-inf"] | None
 """None is undefined."""
 
 
-class EstimateDict(TypedDict, total=False):
+class EstimateDict(TypedDict):
     value: JsonNumber
     low: JsonNumber
     high: JsonNumber
     method: str
-    p_value: JsonNumber
+    p_value: NotRequired[JsonNumber]
 
 
-class GapDict(EstimateDict, total=False):
+class GapDict(EstimateDict):
     metric: str
     highest: JsonLabel | list[JsonLabel | None] | None
     lowest: JsonLabel | list[JsonLabel | None] | None
 
 
-class ClassDict(TypedDict, total=False):
+class ClassDict(TypedDict):
     label: JsonLabel
     support: int
-    tp: float
-    fp: float
-    fn: float
-    tn: float
+    tp: NotRequired[float]
+    fp: NotRequired[float]
+    fn: NotRequired[float]
+    tn: NotRequired[float]
     metrics: dict[str, EstimateDict]
 
 
@@ -205,14 +206,14 @@ class ResultDict(TypedDict, total=False):
 
     labels: list[JsonLabel]
     positive: JsonLabel | None
-    n: int
-    skipped: int
+    n: Required[int]
+    skipped: Required[int]
     unanswered: int
     cells: list[list[JsonLabel | None]]
     confusions: list[list[JsonLabel]]
     metrics: dict[str, EstimateDict]
     classes: list[ClassDict]
-    notes: list[str]
+    notes: Required[list[str]]
     # Groups
     groups: "list[ResultDict]"
     key: JsonLabel | list[JsonLabel | None] | None
@@ -239,11 +240,14 @@ class ResultDict(TypedDict, total=False):
     candidate: "ResultDict"
 
 
-_Bin = TypedDict("_Bin", {"from": float, "to": float, "mean_score": float, "observed": float}, total=False)
+CalibrationRow = TypedDict(
+    "CalibrationRow",
+    {"from": float, "to": float, "n": float, "mean_score": float, "observed": float, "low": float, "high": float},
+)
 
 
-class TidyRow(_Bin, total=False):
-    """A row of `table` or of `calibration`."""
+class TidyRow(TypedDict):
+    """A row of `table`. A comparison's has the last three keys too."""
 
     group: GroupKey
     label: Label | None
@@ -254,9 +258,9 @@ class TidyRow(_Bin, total=False):
     high: float
     method: str
     n: float
-    baseline: float
-    candidate: float
-    p_value: float
+    baseline: NotRequired[float]
+    candidate: NotRequired[float]
+    p_value: NotRequired[float]
 
 
 NumberColumn: TypeAlias = Literal[

@@ -79,7 +79,8 @@ def test_a_plot_with_no_interval_refuses_a_confidence(name, kind):
 def test_a_legend_gives_the_interval_that_was_asked_for():
     sweep = RESULTS["sweep"]
     legend = sweep.plot("roc", confidence=0.8).get_legend().get_texts()[0].get_text()
-    assert legend == f"AUC {sweep.interval('roc_auc', confidence=0.8)}"
+    area = sweep.interval("roc_auc", confidence=0.8)
+    assert legend == f"AUC {area.value:.3f} [{area.low:.2f}, {area.high:.2f}]"
 
 
 def test_an_unpaired_comparison_offers_only_what_it_can_do(run):

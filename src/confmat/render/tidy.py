@@ -4,7 +4,7 @@ import csv
 import io
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, cast, overload
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, cast, overload
 
 from confmat.labels.identity import jsonable, name_of
 from confmat.output import write_text
@@ -17,11 +17,16 @@ from confmat.typing import GroupKey, NumberColumn, PathLike, TidyRow
 if TYPE_CHECKING:
     import pandas
     import polars
+    import typing_extensions  # which type checkers know; Python's own TypeVar takes a default only from 3.13
+
+    Row = typing_extensions.TypeVar("Row", default=TidyRow)
+else:
+    Row = TypeVar("Row")
 
 _MOST_PRINTED = 40
 
 
-class TidyTable(Sequence[TidyRow]):
+class TidyTable(Sequence[Row], Generic[Row]):
     """Rows with fixed columns. Each row is a dict; a column's name gives that column as a list.
 
     >>> import confmat
@@ -40,9 +45,9 @@ class TidyTable(Sequence[TidyRow]):
         return len(self._columns[self.columns[0]])
 
     @overload
-    def __getitem__(self, place: int) -> TidyRow: ...
+    def __getitem__(self, place: int) -> Row: ...
     @overload
-    def __getitem__(self, place: slice) -> "TidyTable": ...
+    def __getitem__(self, place: slice) -> "TidyTable[Row]": ...
     @overload
     def __getitem__(self, place: NumberColumn) -> list[float]: ...
     @overload
@@ -57,8 +62,8 @@ class TidyTable(Sequence[TidyRow]):
         picked = {name: values[place] for name, values in self._columns.items()}
         return TidyTable(picked) if isinstance(place, slice) else picked
 
-    def __iter__(self) -> Iterator[TidyRow]:
-        return (cast(TidyRow, dict(zip(self.columns, row))) for row in zip(*self._columns.values()))
+    def __iter__(self) -> Iterator[Row]:
+        return (cast(Row, dict(zip(self.columns, row))) for row in zip(*self._columns.values()))
 
     def to_pandas(self) -> "pandas.DataFrame":
         """As a pandas DataFrame. Integer labels stay exact beside the rows that have none."""

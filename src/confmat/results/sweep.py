@@ -20,7 +20,18 @@ from confmat.stats.interval import Intervals
 from confmat.stats.thresholds.steps import Steps
 from confmat.tables.counts import Shape
 from confmat.tables.predicting import at_threshold
-from confmat.typing import Floats, Method, MetricName, MetricOptions, Order, PlotKind, SummaryOptions, SupportsItems
+from confmat.typing import (
+    CalibrationRow,
+    Floats,
+    Method,
+    MetricName,
+    MetricOptions,
+    Order,
+    PlotKind,
+    SummaryOptions,
+    SupportsItems,
+    Threshold,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -63,7 +74,7 @@ class Sweep(Scored):
         """The distinct scores, from the highest down."""
         return self._steps.thresholds.copy()
 
-    def at(self, threshold: float) -> ConfusionMatrix:
+    def at(self, threshold: Threshold) -> ConfusionMatrix:
         """The matrix where a score at or above `threshold` is positive."""
         return ConfusionMatrix(at_threshold(self._grid, threshold))
 
@@ -90,7 +101,7 @@ class Sweep(Scored):
         query = building.along_sweep(self._grid, name, keywords)
         return self._steps.estimates(query, *checked_interval(confidence, method))
 
-    def calibration(self, bins: int = 10) -> TidyTable:
+    def calibration(self, bins: int = 10) -> TidyTable[CalibrationRow]:
         """For bins of equal width: the mean score, and the share that was positive, with its interval."""
         found = self._summarize(Settings()).calibration(bins)
         columns = {
@@ -147,7 +158,7 @@ class Sweep(Scored):
         ax: "Axes | None" = None,
         order: Order | None = None,
         top: int | None = None,
-        point: Point | float | None = None,
+        point: Point | Threshold | None = None,
         **options: Unpack[SummaryOptions],
     ) -> "Axes":
         """Draw a picture, and return its Axes.

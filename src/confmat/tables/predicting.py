@@ -34,7 +34,7 @@ def checked_threshold(threshold: object, bins: Bins | None) -> np.float64:
     return np.float64(edge)
 
 
-def at_threshold(grid: Grid, threshold: float) -> Grid:
+def at_threshold(grid: Grid, threshold: object) -> Grid:
     """Each model's answers, where a score at or above the threshold is positive."""
     scores, classes, actual = _all_scores(grid), grid.classes.against_rest, grid.counts.actual
     cut = checked_threshold(threshold, scores.bins)

@@ -160,3 +160,12 @@ def test_plotted_counts_keep_their_digits():
     counts = np.array([[105.0, 3], [2, 12_345_678]])
     assert {"105", "12,345,678"} <= {text.get_text() for text in from_matrix(counts).plot().texts}
     assert {"105", "12345678"} <= {text.get_text() for text in metrics.ConfusionMatrixDisplay(counts).plot().text_.flat}
+
+
+@pytest.mark.parametrize("name", ["{}", "A very long name, Written In Full, number {}"])
+@pytest.mark.parametrize("options", [{}, {"confidence": 0.9}])
+def test_a_legend_fits_its_figure(name, options):
+    actual = predictions(10, name)[0]
+    scores = np.random.default_rng(0).normal(4 * np.eye(10)[np.arange(300) % 10])
+    assert_readable(confmat.sweep(actual, scores).plot(**options))
+    assert_readable(confmat.sweep(actual == actual[0], scores[:, 0]).choose("f1").plot(**options))

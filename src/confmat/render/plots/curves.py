@@ -1,5 +1,6 @@
 """Lines on one chart, with a guide and a marked threshold."""
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation
@@ -7,7 +8,7 @@ from matplotlib.transforms import ScaledTranslation
 from confmat.render.blocks import Curves, Mark
 from confmat.render.plots.canvas import BLUE, GREY, ORANGE, SERIES, Canvas, legend, named, style_axes, widest
 
-_LEGEND_WIDTH, _KEY_WIDTH = 440, 34  # points
+_LEGEND_WIDTH, _KEY_WIDTH = 345, 29  # points; the second is a line's key and the space around it
 _UNIT = (-0.02, 1.02)
 _DASHES = ("-", "--", "-.", ":")
 
@@ -48,7 +49,12 @@ def _legend_below(ax: Axes) -> None:
     """There it can hide no line."""
     below = ax.transAxes + ScaledTranslation(0, -0.5, ax.figure.dpi_scale_trans)
     names = [getattr(line, "shown_as", "") for line in ax.lines]
-    fitting = max(int(_LEGEND_WIDTH // (widest(names, 8.5) + _KEY_WIDTH)), 1)
-    columns = min(3 if len(names) <= 6 else 2, fitting)
+    most = 3 if len(names) <= 6 else 2
+    columns = next((count for count in range(most, 1, -1) if _legend_width(names, count) <= _LEGEND_WIDTH), 1)
     placing = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}
     legend(ax, **placing, ncols=columns, borderaxespad=0, columnspacing=1.2)
+
+
+def _legend_width(names: list[str], columns: int) -> float:
+    """Matplotlib fills one column after another."""
+    return sum(widest(part.tolist(), 8.5) + _KEY_WIDTH for part in np.array_split(np.array(names), columns))

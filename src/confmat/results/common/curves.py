@@ -7,7 +7,7 @@ import numpy as np
 from confmat.arrays import Array
 from confmat.queries import building
 from confmat.render.blocks import Curves, Guide, Line, Observed
-from confmat.render.numbers import figure, interval_text
+from confmat.render.numbers import brief, figure
 from confmat.render.room import Room
 from confmat.stats.intervals import scores
 from confmat.stats.samples.scored import Scoring
@@ -31,7 +31,7 @@ class Sweeps:
         scoring = self._sweeps[name]
         query = building.of_scores(scoring.grid, metric)
         if room.legend_intervals:
-            area = interval_text(scores.estimate(scoring, query, self._confidence))
+            area = brief(scores.estimate(scoring, query, self._confidence))
         else:
             area = figure(scoring.value(query))
         return f"{name}: {short} {area}" if name else f"{short} {area}"
