@@ -1,7 +1,9 @@
 """Every kind of result has the same outputs, with the same options."""
 
+import gc
 import inspect
 import pickle
+import weakref
 
 import numpy as np
 import pytest
@@ -116,3 +118,16 @@ def test_a_method_for_one_interval_at_a_time(method):
     assert (table[0]["method"], table[-1]["method"]) == (method, "modified wilson")
     with raises(ConfmatError, match="one interval at a time"):
         RESULTS["sweep"].band("recall", method=method)
+
+
+def test_a_result_is_freed_as_soon_as_it_is_dropped():
+    gc.disable()
+    try:
+        results = make_results()
+        assert all(result.to_dict() and result.report() for result in results.values())
+        assert len(results["sweep"].band("recall").value)
+        tables = [weakref.ref(result._usual.grid) for result in results.values()]
+        del results
+        assert [table() for table in tables] == [None] * len(tables)
+    finally:
+        gc.enable()

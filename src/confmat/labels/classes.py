@@ -46,7 +46,7 @@ class Classes:
             return None
         return np.array([number - numbers[0] for number in numbers], dtype=float)
 
-    @cached_property
+    @property
     def against_rest(self) -> "Classes":
         """The classes of the matrix at a threshold: all but the positive one become the rest."""
         if len(self.labels) == 2:

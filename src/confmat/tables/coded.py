@@ -92,7 +92,9 @@ class Coded:
         joint = Coded([(value,) for value in first.values], first.codes)
         for column in others:
             width = len(column.values)
-            pairs = Coded.of_numbers(joint.codes.astype(np.int64) * width + column.codes, len(joint.values) * width)
+            limit = len(joint.values) * width
+            narrow = np.min_scalar_type(-limit - 1)  # signed, as NumPy's own indexes are
+            pairs = Coded.of_numbers(joint.codes.astype(narrow) * width + column.codes.astype(narrow), limit)
             joint = Coded(
                 [(*joint.values[pair // width], column.values[pair % width]) for pair in pairs.values], pairs.codes
             )

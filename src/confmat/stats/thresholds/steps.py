@@ -1,5 +1,6 @@
 """The matrix at every threshold."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -25,14 +26,15 @@ class Steps:
         self.thresholds = thresholds[places].astype(float, copy=False)
         self._below = [counts[places] for counts in below]
 
-    def _tally(self, ranking: Ranking) -> Tally:
-        tally = ranking.tally(*self._below)
-        tally.rows_per_unit = 1 / self.scoring.design.unit
-        return tally
-
     @cached_property
     def _totals(self) -> Totals[Tally]:
-        return self.scoring.ranking.map(self._tally).remembered()
+        # The closure must not hold `self`: that cycle would keep these large arrays until a garbage collection.
+        below, rows_per_unit = self._below, 1 / self.scoring.design.unit
+
+        def tally(ranking: Ranking) -> Tally:
+            return replace(ranking.tally(*below), rows_per_unit=rows_per_unit)
+
+        return self.scoring.ranking.map(tally).remembered()
 
     @property
     def tally(self) -> Tally:
