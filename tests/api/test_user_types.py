@@ -148,7 +148,7 @@ def public_functions():
 def test_no_public_parameter_or_result_is_any():
     for function in public_functions():
         for name, annotation in function.__annotations__.items():
-            text = re.sub(r"tuple\[(typing\.)?Any, \.\.\.\]", "", str(annotation))  # NumPy's word for any shape
+            text = re.sub(r"ndarray\[(tuple\[)?(typing\.)?Any", "", str(annotation))  # NumPy's word for any shape
             assert "Any" not in re.findall(r"\w+", text), (function.__qualname__, name)
 
 
