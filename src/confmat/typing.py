@@ -69,7 +69,7 @@ Column: TypeAlias = Values | str | int
 Data: TypeAlias = Paths | _Frame | SupportsItems[object, object] | SupportsArray
 """Files, a frame, an engine's frame, a dict of columns or a structured array."""
 Ignored: TypeAlias = LabelLike | Iterable[LabelLike]
-Threshold: TypeAlias = float | np.floating | np.integer
+Real: TypeAlias = float | np.floating | np.integer
 MissingPolicy: TypeAlias = Literal["unanswered", "drop", "error"]
 Case: TypeAlias = Literal["fold", "keep"]
 

@@ -4,6 +4,7 @@ from confmat.formulas.registry import Metric, list_metrics
 from confmat.render import columns
 from confmat.render.blocks import Compact, Table
 from confmat.render.flattening import WIDTH
+from confmat.render.wording import first_sentence
 
 FAMILIES = {
     "rates": "Rates",
@@ -60,7 +61,7 @@ def index() -> list[Compact]:
 
 
 def _gist(metric: Metric, longest: int) -> str:
-    gist = metric.meaning.partition(". ")[0].removesuffix(".")
+    gist = first_sentence(metric.meaning)
     return gist if len(gist) <= longest else gist[: longest - 1].rpartition(" ")[0] + "…"
 
 

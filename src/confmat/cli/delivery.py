@@ -5,7 +5,7 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import typer
 
@@ -23,9 +23,6 @@ from confmat.results.common.gate import unmet
 from confmat.results.common.plotting import picture_of
 from confmat.results.common.result import Result, Storable
 from confmat.results.common.view import View
-
-if TYPE_CHECKING:
-    pass
 
 R = TypeVar("R", bound=Result)
 _PICTURES = (".png", ".svg", ".pdf")

@@ -40,7 +40,7 @@ def count_labels(rows: Rows, options: Options, whole: bool = True) -> Table:
 
 
 def checked_as_a_whole(table: Table) -> Table:
-    """What can be told only from all the rows. Declared labels end both doubts."""
+    """What can be told only from all the rows. Declared labels settle both doubts."""
     if table.schema.order is not None:
         return table
     for model in table.counts.models:

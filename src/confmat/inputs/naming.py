@@ -168,7 +168,7 @@ def check_apart(wanted: Mapping[str, Any], found: Mapping[str, Mapping[Any, Any]
     def spelled_out(role: str) -> set[Any]:
         return {name for name in flattened(wanted[role]) if not isinstance(name, Usual) and not is_pattern(name)}
 
-    compared = sorted((role for role in found if role == "actual" or is_of_model(role)), key=is_of_model)
+    compared = [role for role in ("actual", *filter(is_of_model, found)) if role in found]
     for one, other in combinations(compared, 2):
         shared = [name for column, name in found[one].items() if column in found[other]]
         if shared and len(spelled_out(one) & spelled_out(other)) < len(shared):

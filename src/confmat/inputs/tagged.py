@@ -101,7 +101,8 @@ def _within_declared(
 
 def _read_alike(sets: list[TagColumn], rows: Rows, roles: Sequence[str]) -> list[TagColumn]:
     """Lists such as [0, 1] look like a matrix's rows, but beside lists of numbered tags they are tags too."""
-    matrix, given = 1 if sets[1].columnar else 0, [rows.columns[role] for role in roles]
+    matrix = 1 if sets[1].columnar else 0
+    given = [rows.columns[role] for role in roles]
     tags = [spelling.typed(tag) if rows.textual else tag for tag in sets[1 - matrix].names]
     is_matrix = (
         as_frame(given[matrix]) is not None or is_sparse(given[matrix]) or getattr(given[matrix], "ndim", 1) == 2

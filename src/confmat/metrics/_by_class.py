@@ -13,20 +13,10 @@ from confmat.formulas.registry import find_metric
 from confmat.formulas.tally import Proportion, Tally
 from confmat.labels.identity import canonical
 from confmat.metrics._targets import Targets, UndefinedMetricWarning, targets
-from confmat.metrics._types import (
-    ArrayLike,
-    Average,
-    LabelLike,
-    Labels,
-    Real,
-    SampleWeight,
-    Scorer,
-    WarnFor,
-    ZeroDivision,
-)
+from confmat.metrics._types import ArrayLike, Average, LabelLike, Labels, SampleWeight, Scorer, WarnFor, ZeroDivision
 from confmat.metrics._whole import row_tally
 from confmat.stats.values import number
-from confmat.typing import CountArray, Floats
+from confmat.typing import CountArray, Floats, Real
 
 _AVERAGES = ("binary", None, "micro", "macro", "weighted", "samples")
 

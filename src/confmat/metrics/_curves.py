@@ -15,8 +15,8 @@ from confmat.inputs.columns import number_array
 from confmat.inputs.rows import check_shapes
 from confmat.metrics._scores import customary_positive, one_column, ranking_of, rows_of, score_array, true_column
 from confmat.metrics._targets import UndefinedMetricWarning, warn_of_indexes, weights_for
-from confmat.metrics._types import ArrayLike, LabelLike, Real, SampleWeight, Thresholds
-from confmat.typing import Floats
+from confmat.metrics._types import ArrayLike, LabelLike, SampleWeight, Thresholds
+from confmat.typing import Floats, Real
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -36,11 +36,11 @@ def _forecasts(y_true: Any, y_proba: Any, labels: Any) -> tuple[Forecasts, Array
     """One forecast for each row or, for 0/1 columns, for each 1, with the rows that those are in."""
     warn_of_indexes(y_true, y_proba)
     if is_matrix(y_true):
-        side = indicators(y_true, "y_true")
-        scores, (rows, tags) = _probabilities(y_proba, len(side.missing)), side.rows_and_tags()
+        column = indicators(y_true, "y_true")
+        scores, (rows, tags) = _probabilities(y_proba, len(column.missing)), column.rows_and_tags()
         scores = scores if scores.ndim == 2 else np.column_stack([1 - scores, scores])
-        if scores.shape[1] != len(side.names) or (labels is not None and len(labels) != len(side.names)):
-            raise ConfmatError(f"y_true has {len(side.names)} columns, and y_proba and labels must have as many.")
+        if scores.shape[1] != len(column.names) or (labels is not None and len(labels) != len(column.names)):
+            raise ConfmatError(f"y_true has {len(column.names)} columns, and y_proba and labels must have as many.")
         if np.array_equal(rows, np.arange(len(scores))):
             return Forecasts(tags, scores), None
         return Forecasts(tags, scores[rows]), rows

@@ -78,10 +78,10 @@ def column(values: Any, name: str) -> Coded:
 
 def indicators(values: Any, name: str) -> TagColumn:
     matrix = values if is_sparse(values) else to_numpy(values, name)
-    side = read_tags(matrix if is_sparse(matrix) else number_array(matrix, name), name, False, None, None)
-    if not len(side.missing) or side.missing.any():
+    tags = read_tags(matrix if is_sparse(matrix) else number_array(matrix, name), name, False, None, None)
+    if not len(tags.missing) or tags.missing.any():
         raise ConfmatError(f"{name} is empty or holds NaN. It needs 0 or 1 for each row and tag.")
-    return side
+    return tags
 
 
 def weights_for(sample_weight: Any, rows: int) -> Array | None:
@@ -193,7 +193,7 @@ def targets(y_true: Any, y_pred: Any, sample_weight: Any) -> Targets:
     if is_matrix(y_true) or is_matrix(y_pred):
         return _of_tags(y_true, y_pred, sample_weight)
     given = [(y_true, "y_true"), (y_pred, "y_pred")]
-    actual, predicted = in_parallel(lambda side: column(*side), given, len(y_true) if is_compiled(y_true) else 0)
+    actual, predicted = in_parallel(lambda pair: column(*pair), given, len(y_true) if is_compiled(y_true) else 0)
     rows = len(actual.codes)
     check_shapes("y_true", (rows,), "y_pred", predicted.codes.shape)
     weights = weights_for(sample_weight, rows)
@@ -218,8 +218,8 @@ def _of_tags(y_true: Any, y_pred: Any, sample_weight: Any) -> Targets:
             "take argmax(axis=1)."
         )
     given = [(y_true, "y_true"), (y_pred, "y_pred")]
-    actual, predicted = in_parallel(lambda side: indicators(*side), given, y_true.nnz if is_sparse(y_true) else 0)
-    shapes = [(len(side.missing), len(side.names)) for side in (actual, predicted)]
+    actual, predicted = in_parallel(lambda pair: indicators(*pair), given, y_true.nnz if is_sparse(y_true) else 0)
+    shapes = [(len(tags.missing), len(tags.names)) for tags in (actual, predicted)]
     if shapes[0] != shapes[1]:
         raise ConfmatError(f"y_true has shape {shapes[0]} but y_pred has shape {shapes[1]}. They must be the same.")
     weights = row_weights(weights_for(sample_weight, shapes[0][0]), shapes[0][0])

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias, TypeVar, overloa
 import numpy as np
 import numpy.typing as npt
 
-from confmat.typing import Floats, SupportsArray, Values
+from confmat.typing import Floats, Real, SupportsArray, Values
 
 ArrayLike: TypeAlias = Values
-Real: TypeAlias = float | np.floating | np.integer
 LabelLike: TypeAlias = Hashable | SupportsArray  # an array with no axes is one label too
 Labels: TypeAlias = Iterable[object]
 SampleWeight: TypeAlias = ArrayLike | float  # one number is every row's weight

@@ -45,6 +45,11 @@ def quoted(label: object) -> str:
     return f'"{label_text(label, 40)}"'
 
 
+def first_sentence(text: str) -> str:
+    """Without its full stop."""
+    return text.partition(". ")[0].removesuffix(".")
+
+
 def and_joined(items: Sequence[str]) -> str:
     *first, last = items
     return f"{', '.join(first)} and {last}" if first else last

@@ -14,7 +14,7 @@ from confmat.results.point import Point
 from confmat.results.sweep import Sweep
 from confmat.tables.counts import Shape
 from confmat.tables.predicting import at_thresholds, checked_threshold, scores_of_one_label
-from confmat.typing import Goal, Label, LabelLike, MetricName, SupportsItems, Threshold
+from confmat.typing import Goal, Label, LabelLike, MetricName, Real, SupportsItems
 
 
 class TagScoreSummary(ColumnSummary):
@@ -52,7 +52,7 @@ class MultilabelSweep(Scored):
                 raise ConfmatError(error.message.about(f"For the tag {shown(tag)}")) from None
         return points
 
-    def at(self, threshold: Threshold | SupportsItems[LabelLike, Threshold | Point]) -> MultilabelMatrix:
+    def at(self, threshold: Real | SupportsItems[LabelLike, Real | Point]) -> MultilabelMatrix:
         """The table at one threshold, or at one for each tag."""
         grid, for_each_tag = self._grid, isinstance(threshold, Mapping)
         given = threshold if isinstance(threshold, Mapping) else dict.fromkeys(self.labels, threshold)

@@ -25,7 +25,7 @@ from confmat.stats.samples.scored import Scoring
 from confmat.tables.counts import Shape
 from confmat.tables.predicting import at_threshold
 from confmat.tables.table import Table
-from confmat.typing import Method, MetricName, MetricOptions, Threshold
+from confmat.typing import Method, MetricName, MetricOptions, Real
 
 
 class ScoreDifferenceSummary(DifferenceSummary[SweepSummary]):
@@ -140,6 +140,6 @@ class ScoreComparison(Storable):
         """A significant fall in ROC AUC, in words. Empty if there is none."""
         return self._summarize(Settings.of(confidence=confidence)).failures
 
-    def at(self, threshold: Threshold) -> PairedComparison:
+    def at(self, threshold: Real) -> PairedComparison:
         """The comparison of the two models' predictions at one threshold."""
         return PairedComparison(at_threshold(self._grid, threshold))

@@ -28,9 +28,9 @@ from confmat.typing import (
     MetricOptions,
     Order,
     PlotKind,
+    Real,
     SummaryOptions,
     SupportsItems,
-    Threshold,
 )
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class Sweep(Scored):
         """The distinct scores, from the highest down."""
         return self._steps.thresholds.copy()
 
-    def at(self, threshold: Threshold) -> ConfusionMatrix:
+    def at(self, threshold: Real) -> ConfusionMatrix:
         """The matrix where a score at or above `threshold` is positive."""
         return ConfusionMatrix(at_threshold(self._grid, threshold))
 
@@ -158,7 +158,7 @@ class Sweep(Scored):
         ax: "Axes | None" = None,
         order: Order | None = None,
         top: int | None = None,
-        point: Point | Threshold | None = None,
+        point: Point | Real | None = None,
         **options: Unpack[SummaryOptions],
     ) -> "Axes":
         """Draw a picture, and return its Axes.

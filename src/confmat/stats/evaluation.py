@@ -14,7 +14,7 @@ from confmat.stats.intervals import labels, means, resampling
 from confmat.stats.query import Query
 from confmat.stats.samples.labelled import Sample
 from confmat.stats.samples.tallying import FN, FP, TP, Pairs, Tagged
-from confmat.stats.values import evaluate, filled, number, of_classes
+from confmat.stats.values import class_values, evaluate, filled, number, of_classes
 from confmat.tables.grid import Grid
 from confmat.tables.grouping import group
 from confmat.tables.weights import Weights
@@ -61,8 +61,7 @@ class Evaluation:
             return labels.interval(query, self.sample, confidence, method).at()
 
     def class_values(self, query: Query) -> Array:
-        with quietly():
-            return np.broadcast_to(filled(query, number(of_classes(query, self.tally))), self.grid.size)
+        return class_values(query, self.tally)
 
     def class_estimates(self, query: Query, confidence: float = 0.95, method: str | None = None) -> Intervals:
         with quietly():

@@ -32,6 +32,19 @@ def filled(query: Query, values: Array, averaging: bool = False) -> Array:
     return values if stand_in is None else np.where(np.isnan(values), stand_in, values)
 
 
+def class_values(query: Query, t: Tally) -> Array:
+    """The value for each class, or each threshold, along the tally's one axis."""
+    with quietly():
+        return np.broadcast_to(filled(query, number(of_classes(query, t))), t.classes)
+
+
+def class_parts(query: Query, t: Tally) -> tuple[Array, Array]:
+    """The part and the whole of a proportion, in the same way."""
+    with quietly():
+        part, whole, _ = of_classes(query, t)
+    return part, whole
+
+
 def evaluate(query: Query, t: Tally) -> Array:
     """The value, for each of the tally's leading axes. Call it `quietly`."""
     if query.average == "micro":

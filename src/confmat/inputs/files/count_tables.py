@@ -100,10 +100,8 @@ def _count_column(records: Sequence[Record], place: int) -> str:
 
 
 def _table(title: str, block: CountBlock, options: Options, rows_are: str) -> Table:
-    down, across = (
-        list(map(normal_form, block.down or block.across)),
-        list(map(normal_form, block.across or block.down)),
-    )
+    down = list(map(normal_form, block.down or block.across))
+    across = list(map(normal_form, block.across or block.down))
     if len({case_key(label, None) for label in down}) == len(down):
         folded = fold_case((), dict.fromkeys(down, 1), across, None)
         across = [folded.get(label, label) for label in across]

@@ -112,9 +112,12 @@ class ContrastSummary(DifferenceSummary[LabelSummary]):
     @cached_property
     def notes(self) -> list[str]:
         models = dict(zip(MODELS, (self.before, self.after)))
-        notes = self.grid.notes if self.is_paired else [_UNPAIRED]
-        if not self.is_paired:
-            notes += [Message(note).about(name.capitalize()) for name, own in models.items() for note in own.grid.notes]
+        if self.is_paired:
+            notes = self.grid.notes
+        else:
+            notes = [_UNPAIRED]
+            for name, own in models.items():
+                notes += [Message(note).about(name.capitalize()) for note in own.grid.notes]
         notes += [note for own in models.values() for note in own.notes if note not in own.grid.notes]
         return list(dict.fromkeys(notes))
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from confmat.arrays import Array
 from confmat.errors import listing, plural, shown
+from confmat.formulas.registry import find_metric
 from confmat.queries import building
 from confmat.queries.parsing import parse
 from confmat.queries.settings import Settings
@@ -137,7 +138,7 @@ class LabelNumbers(Summary):
     def worst_first(self) -> Array:
         """The classes that occur, by F1."""
         support = self.evaluation.support
-        order = worst_first(parse("f1")[0], self.class_f1, support)
+        order = worst_first(find_metric("f1"), self.class_f1, support)
         return order.compress(support[order] > 0)
 
     @cached_property

@@ -5,22 +5,10 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar
 
-from confmat.arrays import Array, quietly
+from confmat.arrays import Array
 from confmat.labels.identity import jsonable
 from confmat.render import columns
-from confmat.render.blocks import (
-    Card,
-    Cards,
-    ClassTable,
-    Column,
-    Dots,
-    Groups,
-    Matrix,
-    MatrixDetails,
-    Parts,
-    Section,
-    Table,
-)
+from confmat.render.blocks import Card, Cards, ClassTable, Column, Dots, Groups, Matrix, MatrixDetails, Section, Table
 from confmat.render.numbers import count_text, figure, json_interval, level, percent, percent_range
 from confmat.render.room import Room
 from confmat.render.wording import EXPLANATIONS, and_joined, quoted
@@ -28,8 +16,7 @@ from confmat.results.common import metric_blocks
 from confmat.results.common.group_blocks import group_dots, group_table
 from confmat.results.common.label_numbers import PER_CLASS, LabelNumbers
 from confmat.results.common.summary import Examples, Plot
-from confmat.stats.query import Query
-from confmat.stats.values import of_classes
+from confmat.stats.values import class_parts
 from confmat.tables.counts import PREDICTED
 
 
@@ -116,13 +103,8 @@ class LabelSummary(LabelNumbers):
         accuracy = self.estimate("accuracy")
         title = f"{self.accuracy_title} {percent(accuracy.value)} ({percent_range(accuracy)}), n = {self.grid.n:,}"
         recall, precision = (self.evaluation.class_values(self.class_query(name)) for name in ("recall", "precision"))
-        parts = {name: self._parts(self.class_query(name)) for name in PER_CLASS}
+        parts = {name: class_parts(self.class_query(name), self.evaluation.tally) for name in PER_CLASS}
         return MatrixDetails(title, recall, precision, self.worst_first, parts)
-
-    def _parts(self, query: Query) -> Parts:
-        with quietly():
-            part, whole, _ = of_classes(query, self.evaluation.tally)
-        return part, whole
 
     def class_table(self, room: Room) -> Table:
         size, labels = self.grid.size, self.classes.labels
@@ -162,7 +144,7 @@ class LabelSummary(LabelNumbers):
             label, (part, whole, _) = "", query.metric.function(self.evaluation.tally)
         else:
             label = quoted(self.classes.labels[query.place])
-            part, whole = (counts[query.place] for counts in self._parts(query))
+            part, whole = (counts[query.place] for counts in class_parts(query, self.evaluation.tally))
         text = EXPLANATIONS[query.metric.name].format(part=count_text(part), whole=count_text(whole), label=label)
         return card._replace(text=text)
 

@@ -9,7 +9,7 @@ from confmat.render import columns
 from confmat.render.blocks import Card, Column, Dots, Table
 from confmat.render.numbers import json_interval, json_number, level, percent
 from confmat.render.room import Room
-from confmat.render.wording import label_text, metric_title
+from confmat.render.wording import first_sentence, label_text, metric_title
 from confmat.results.common.summary import Summary
 from confmat.stats.interval import Intervals
 
@@ -37,7 +37,7 @@ def metric_table(summary: Summary) -> Table:
 def card(summary: Summary, name: str) -> Card:
     """With the metric's meaning."""
     query = summary.query(name)
-    sentences = [query.metric.meaning.partition(". ")[0].removesuffix(".").replace("`", "") + "."]
+    sentences = [first_sentence(query.metric.meaning).replace("`", "") + "."]
     if query.average:
         sentences.append(_ON_AVERAGES[query.average])
     if query.prevalence is not None:

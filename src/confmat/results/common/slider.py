@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from confmat.arrays import quietly
 from confmat.queries import building
 from confmat.render.blocks import Slider
 from confmat.render.room import Room
@@ -10,7 +9,7 @@ from confmat.render.wording import EXPLANATIONS
 from confmat.results.common.curves import along, threshold_span
 from confmat.stats.samples.scored import Scoring
 from confmat.stats.thresholds.steps import Steps, spread_places
-from confmat.stats.values import of_classes
+from confmat.stats.values import class_parts
 
 
 def slider(scoring: Scoring, start: float | None, confidence: float, room: Room) -> Slider:
@@ -29,9 +28,7 @@ def slider(scoring: Scoring, start: float | None, confidence: float, room: Room)
     metrics = {}
     for name in EXPLANATIONS:
         query = building.along_sweep(scoring.grid, name)
-        with quietly():
-            part, whole, _ = of_classes(query, steps.tally)
-        metrics[name] = (steps.estimates(query, confidence), (part, whole))
+        metrics[name] = (steps.estimates(query, confidence), class_parts(query, steps.tally))
     recall, labels, positive = along(steps, "recall"), steps.classes.labels, steps.classes.positive or 0
     return Slider(
         thresholds,

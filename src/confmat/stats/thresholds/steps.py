@@ -14,7 +14,7 @@ from confmat.stats.interval import Intervals
 from confmat.stats.intervals import labels
 from confmat.stats.query import Query
 from confmat.stats.samples.scored import Scoring
-from confmat.stats.values import evaluate, filled, number, of_classes
+from confmat.stats.values import class_values, evaluate
 
 
 class Steps:
@@ -53,10 +53,10 @@ class Steps:
         return query.place == self.classes.positive or (query.place is None and not query.parameters)
 
     def values(self, query: Query) -> Array:
+        if self._is_of_positive(query):
+            return class_values(query, self.tally)
+        of_second_class = _of_negative(self.tally) if self.classes.positive == 0 else self.tally
         with quietly():
-            if self._is_of_positive(query):
-                return np.broadcast_to(filled(query, number(of_classes(query, self.tally))), self.thresholds.shape)
-            of_second_class = _of_negative(self.tally) if self.classes.positive == 0 else self.tally
             return evaluate(query, of_second_class.against_rest())
 
     def totals_for(self, query: Query) -> Totals[Tally]:

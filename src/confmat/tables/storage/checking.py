@@ -9,9 +9,9 @@ from confmat.tables.weights import Weights, check_total
 
 def check_counts(counts: Counts) -> None:
     """Raises ValueError with the reason."""
-    if ACTUAL not in counts.columns or bool(counts.models) == bool(counts.scores):
-        raise ValueError("it lacks the columns of its kind")
-    if len(counts.models) == 1 and counts.models != [PREDICTED]:
+    has_answers_or_else_scores = bool(counts.models) != bool(counts.scores)
+    lone_model_is_misnamed = len(counts.models) == 1 and counts.models != [PREDICTED]
+    if ACTUAL not in counts.columns or not has_answers_or_else_scores or lone_model_is_misnamed:
         raise ValueError("it lacks the columns of its kind")
     if scores := counts.scores:
         if scores.values.shape[1] != len(scores.models) * max(len(scores.labels), 1):
