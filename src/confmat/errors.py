@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeVar
 
 from confmat.messages import Message
@@ -64,14 +64,17 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'es' if noun.endswith('s') else 's'}"
 
 
-def nearest(word: object, choices: Iterable[object]) -> str:
-    """A sentence that offers the choices most like `word`, or else the first few."""
+def nearest(word: object, choices: Iterable[object], common: Sequence[str] = ()) -> str:
+    """A sentence that offers the choices most like `word`, or else the first few. The `common` ones come first."""
     import difflib
 
-    by_text = {str(choice).casefold(): choice for choice in islice(choices, 5000)}
-    close = difflib.get_close_matches(str(word).casefold(), by_text, n=4, cutoff=0.55)
+    text = str(word).casefold()
+    by_text = {str(choice).casefold(): choice for choice in islice(chain(common, choices), 5000)}
+    likely = [name for name in common if name in text or (len(text) > 1 and text in name)]
+    likely += difflib.get_close_matches(text, common, n=2, cutoff=0.7)
+    close = list(dict.fromkeys([*likely, *difflib.get_close_matches(text, by_text, n=4, cutoff=0.55)]))[:4]
     if close:
-        return f"The nearest: {listing(by_text[text] for text in close)}."
+        return f"The nearest: {listing(by_text[name] for name in close)}."
     return f"The choices: {listing(by_text.values(), 12) or 'none'}."
 
 
@@ -80,6 +83,12 @@ def one_of(argument: str, value: T, choices: Sequence[T]) -> T:
     if value not in choices:
         raise ConfmatError(f"{argument} cannot be {shown(value)}. {nearest(value, filter(None, choices))}")
     return value
+
+
+def check_keywords(given: Iterable[str], known: Sequence[str]) -> None:
+    """`known` has the likeliest first."""
+    if unknown := [name for name in given if name not in known]:
+        raise ConfmatError(f"There is no keyword {listing(unknown)}. {nearest(unknown[0], known)}")
 
 
 def check_share(argument: str, value: float) -> float:

@@ -9,10 +9,14 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from enum import Enum
-from typing import Literal, NotRequired, Protocol, Required, TypeAlias, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Literal, NotRequired, Protocol, Required, TypeAlias, TypedDict, TypeVar
 
 import numpy as np
 import numpy.typing as npt
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.colors import Colormap
 
 _Key = TypeVar("_Key", covariant=True)
 _Value = TypeVar("_Value", covariant=True)
@@ -168,10 +172,46 @@ class Goal(TypedDict, total=False):
 Floats: TypeAlias = npt.NDArray[np.float64]
 CountArray: TypeAlias = npt.NDArray[np.int64 | np.float64]
 """Integers, unless the rows have weights."""
-PlotKind: TypeAlias = Literal["matrix", "classes", "metrics", "groups", "all", "roc", "pr", "thresholds", "calibration"]
+PlotKind: TypeAlias = Literal[
+    "matrix", "matrices", "classes", "metrics", "groups", "all", "roc", "pr", "thresholds", "calibration"
+]
 Order: TypeAlias = (
     Literal["cluster", "labels"] | list[str] | list[int] | list[Label] | tuple[LabelLike, ...] | SupportsArray
 )
+ClassNames: TypeAlias = Iterable[LabelLike] | SupportsItems[LabelLike, LabelLike]
+"""A name for each class in the order of `labels`, or a mapping from some of the labels to their names."""
+ShareOf: TypeAlias = Literal["actual", "predicted", "all", "true", "pred"]
+"""The last two are scikit-learn's words for the first two."""
+PlotAxes: TypeAlias = "Axes | Sequence[Axes] | npt.NDArray[np.object_]"
+"""One Axes, or one for each panel."""
+
+
+class TextOptions(SummaryOptions, total=False):
+    """The options of `to_markdown` and `to_latex`."""
+
+    full: bool
+
+
+class LookOptions(TypedDict, total=False):
+    """How a picture looks. `plot` describes them."""
+
+    title: str | None
+    figsize: tuple[float, float] | None
+    fontsize: float | None
+    cmap: "str | Colormap | None"
+    names: ClassNames | None
+    top: int | None
+    order: Order | None
+    show: Literal["counts", "percent", "both"] | None
+    normalize: ShareOf | Literal["none"] | bool | None
+    margins: bool | None
+    colorbar: bool | None
+
+
+class PlotOptions(LookOptions, SummaryOptions, total=False):
+    pass
+
+
 Examples: TypeAlias = SupportsItems[tuple[LabelLike, LabelLike | None], Sequence[object]]
 JsonLabel: TypeAlias = int | float | str
 JsonNumber: TypeAlias = float | Literal["inf", "-inf"] | None

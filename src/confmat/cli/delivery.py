@@ -10,37 +10,35 @@ from typing import Any, TypeVar
 import typer
 
 from confmat.cli import terminal
-from confmat.cli.flags import Outputs, refuse_given
+from confmat.cli.flags import listed
+from confmat.cli.outputs import Outputs
 from confmat.errors import ConfmatError, listing
 from confmat.inputs.checks import no_row_scored
 from confmat.inputs.files.paths import expand
 from confmat.messages import Doubt
 from confmat.output import check_ending
 from confmat.queries.requirements import requirements
-from confmat.render.room import Room
-from confmat.render.text import as_text
+from confmat.render.latex import as_latex
+from confmat.render.markdown import as_markdown
 from confmat.results.common.gate import unmet
+from confmat.results.common.naming import names_by_label
 from confmat.results.common.plotting import picture_of
 from confmat.results.common.result import Result, Storable
 from confmat.results.common.view import View
 
 R = TypeVar("R", bound=Result)
 _PICTURES = (".png", ".svg", ".pdf")
+_DPI = 150
 
 
 def check_outputs(outputs: Outputs, inputs: Iterable[Any]) -> None:
     """Refuse what would fail or do harm, before any work is done."""
     requirements(outputs.require)
-    if not outputs.plot:
-        refuse_given(
-            "is for the picture, so it needs --plot FILE.", kind=outputs.kind, order=outputs.order, top=outputs.top
-        )
-    if not outputs.html:
-        refuse_given("is for the report, so it needs --html FILE.", title=outputs.title)
+    outputs.check_flags()
     for path, written in ((outputs.csv, "CSV"), (outputs.html, "HTML"), (outputs.save, "JSON")):
         if path:
             check_ending(path, written)
-    sources = [name for given in (*inputs, outputs.names) if given for name in expand(given)]
+    sources = [name for given in (*inputs, outputs.names_file) if given for name in expand(given)]
     targets = [path.expanduser() for path in (outputs.csv, outputs.html, outputs.plot, outputs.save) if path]
     for path in targets:
         if path.is_file() and any(
@@ -63,7 +61,10 @@ def named(result: R, outputs: Outputs) -> R:
         return result
     from confmat.inputs.files.small import read_names
 
-    known = read_names(outputs.names)
+    if outputs.names_file:
+        known = read_names(outputs.names_file)
+    else:
+        known = names_by_label(listed([outputs.names]) or (), result._grid.classes, "--names")
     names = {label: known.get(label, str(label)) for label in result.labels}
     if names and not any(label in known for label in names):
         raise ConfmatError(
@@ -87,15 +88,11 @@ def deliver(
     failed = [f"Requirement failed: {why}." for why in unmet(summary, requirements(outputs.require))]
     if gate:
         failed += [f"Regression: {why}." for why in summary.failures]
-    if outputs.json:
-        text = json.dumps(view.to_dict(), allow_nan=False)
-    else:
-        text = as_text(summary.outline(Room()), terminal.worded)
+    text = _printed(View(summary, outputs.full), outputs)
     if outputs.plot:
         from confmat.render.plots import save
 
-        picture = picture_of(summary, outputs.kind, outputs.order, outputs.top)
-        save(picture, outputs.plot, outputs.order, outputs.top)
+        save(picture_of(summary, outputs.kind, outputs.look), outputs.look, outputs.plot, outputs.dpi or _DPI)
     if outputs.save and isinstance(result, Storable):
         result.save(outputs.save)
     if outputs.csv:
@@ -114,3 +111,11 @@ def deliver(
         terminal.say(failure)
     if failed:
         raise typer.Exit(terminal.FAILED)
+
+
+def _printed(view: View, outputs: Outputs) -> str:
+    if outputs.json:
+        return json.dumps(view.to_dict(), allow_nan=False)
+    if outputs.markdown or outputs.latex:
+        return view._write_up(as_markdown if outputs.markdown else as_latex, terminal.worded).rstrip()
+    return view._text(terminal.worded)

@@ -6,7 +6,6 @@ import functools
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -19,9 +18,7 @@ Texts = list[str] | None
 
 
 def flag(panel: str, metavar: str | None, text: str, *names: str) -> Any:
-    return typer.Option(
-        *names, metavar=metavar, help=text.replace("[", r"\["), rich_help_panel=panel, show_default=False
-    )
+    return typer.Option(*names, metavar=metavar, help=text, rich_help_panel=panel, show_default=False)
 
 
 def listed(values: Texts) -> Texts:
@@ -158,26 +155,6 @@ class Measures:
         names = [name for text in self.metrics or () for name in split_list(text)]
         given = {"metrics": names, "confidence": 0.95 if self.level is None else self.level, "cost": prices(self.cost)}
         return {**dataclasses.asdict(self), **given}
-
-
-@dataclass
-class Outputs:
-    json: Annotated[bool, flag("Output", None, "Print JSON in place of the summary.", "--json")] = False
-    csv: Annotated[Path | None, flag("Output", "FILE", "Write the metrics as tidy rows.")] = None
-    html: Annotated[Path | None, flag("Output", "FILE", "Write the report: one page that works offline.")] = None
-    plot: Annotated[Path | None, flag("Output", "FILE", "Write a picture: .png, .svg or .pdf.")] = None
-    save: Annotated[Path | None, flag("Output", "FILE", "Save the table, to merge or compare later.")] = None
-    require: Annotated[
-        Texts, flag("Output", "CONDITION", 'Exit with 1 unless it holds, as "macro_f1>=0.8" or "recall[cat].low>=0.7".')
-    ] = None
-    names: Annotated[Path | None, flag("Output", "FILE", "Show names in place of ids: a file of id and name.")] = None
-    title: Annotated[str | None, flag("Output", "TEXT", "The report's title.")] = None
-    kind: Annotated[
-        str | None,
-        flag("Output", "KIND", "What to plot: matrix, classes, groups, metrics, roc, pr, thresholds, calibration."),
-    ] = None
-    order: Annotated[str | None, flag("Output", "cluster", "Plot confused classes side by side.")] = None
-    top: Annotated[int | None, flag("Output", "N", "Plot only the N classes in the worst confusions.")] = None
 
 
 def refuse_given(why: str, *groups: Any, **flags: Any) -> None:

@@ -7,19 +7,22 @@ import typer
 
 import confmat
 from confmat.cli.flags import with_groups
+from confmat.cli.helping import Command
 
 app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
-    rich_markup_mode="rich",
-    context_settings={"help_option_names": ["-h", "--help"]},
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 
 
 def command(name: str, *examples: str) -> Callable[[Callable[..., None]], Any]:
-    epilog = "\n\n".join(["Examples:", *(f"confmat {name} {example}" for example in examples)]).replace("[", r"\[")
-    return lambda function: app.command(name, epilog=epilog)(with_groups(function))
+    epilog = "\n  ".join(["Examples:", *(f"confmat {name} {example}".strip() for example in examples)])
+    return lambda function: app.command(name, cls=Command, short_help=function.__doc__, epilog=epilog)(
+        with_groups(function)
+    )
 
 
 def _print_version(asked: bool) -> None:

@@ -7,7 +7,8 @@ import typer
 
 import confmat
 from confmat.cli import delivery, terminal
-from confmat.cli.flags import Counting, Labels, Outputs, Text, Texts, flag, one_or_several, refuse_given
+from confmat.cli.flags import Counting, Labels, Text, Texts, flag, one_or_several, refuse_given
+from confmat.cli.outputs import Outputs
 from confmat.errors import plural
 
 if TYPE_CHECKING:

@@ -60,6 +60,20 @@ class Metric:
 
 _metrics: dict[str, Metric] = {}
 _spellings: dict[str, str] = {}
+_COMMON = (
+    "accuracy",
+    "precision",
+    "recall",
+    "f1",
+    "sensitivity",
+    "specificity",
+    "npv",
+    "balanced_accuracy",
+    "mcc",
+    "kappa",
+    "roc_auc",
+    "average_precision",
+)
 
 
 def _plain(name: str) -> str:
@@ -122,7 +136,7 @@ def is_metric(name: str) -> bool:
 def find_metric(name: str) -> Metric:
     if (found := _spellings.get(name) or _spellings.get(_plain(name))) is None:
         raise ConfmatError(
-            f"There is no metric {shown(name)}. {nearest(name, _spellings)} `confmat metrics` lists them all."
+            f"There is no metric {shown(name)}. {nearest(name, _spellings, _COMMON)} `confmat metrics` lists them all."
         )
     return _metrics[found]
 

@@ -54,7 +54,7 @@ class ConfusionMatrixDisplay:
         from matplotlib.cbook import normalize_kwargs
         from matplotlib.text import Text
 
-        from confmat.render.plots.canvas import label_style
+        from confmat.render.plots.lettering import label_style
 
         matrix = np.asarray(self.confusion_matrix)
         names = [str(name) for name in (range(len(matrix)) if self.display_labels is None else self.display_labels)]

@@ -28,9 +28,8 @@ def parse(metric: MetricName, keywords: Mapping[str, Any] = {}) -> tuple[Metric,
         return find_metric(text), given
     if not (parts := _SPELLING.fullmatch(text.strip())):
         raise ConfmatError(f"Cannot read the metric {shown(text)}. Write it as f1, macro_f1 or recall[cat].")
-    name, spelled = parts["name"].strip(), {}
-    if not is_metric(name) and (averaged := _AVERAGED.fullmatch(name.lower())):
-        spelled["average"], name = averaged[1] or averaged[4], averaged[2] or averaged[3]
+    average, name = split_average(parts["name"].strip())
+    spelled: dict[str, Any] = {"average": average} if average else {}
     if parts["label"] is not None:
         spelled["label"] = parts["label"]
     for pair in filter(str.strip, (parts["parameters"] or "").split(",")):
@@ -39,6 +38,13 @@ def parse(metric: MetricName, keywords: Mapping[str, Any] = {}) -> tuple[Metric,
     if twice := spelled.keys() & given.keys():
         raise ConfmatError(f"{shown(text)} gives {listing(twice)} already. Leave out the keyword.")
     return find_metric(name), {**given, **spelled}
+
+
+def split_average(name: str) -> tuple[str | None, str]:
+    """`macro_f1` or `f1_macro` as its average and its metric."""
+    if not is_metric(name) and (averaged := _AVERAGED.fullmatch(name.lower())):
+        return averaged[1] or averaged[4], averaged[2] or averaged[3]
+    return None, name
 
 
 def _parameter(text: str) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
-from confmat.errors import ConfmatError, check_share, listing, nearest, one_of
+from confmat.errors import check_keywords, check_share, one_of
 from confmat.formulas.registry import list_metrics
 from confmat.queries.building import COMMON_KEYWORDS
 from confmat.queries.parsing import name_of_metric, parse, split_list
@@ -65,10 +65,12 @@ def _listed(given: Any) -> list[Any]:
     return list(given) if isinstance(given, Iterable) else [given]
 
 
+def summary_options() -> list[str]:
+    parameters = sorted({name for metric in list_metrics() for name in metric.parameters})
+    return ["metrics", "confidence", "method", *COMMON_KEYWORDS, *parameters, "multi_class"]
+
+
 def _check_keywords(keywords: Mapping[str, Any]) -> None:
-    known = {*COMMON_KEYWORDS, "multi_class", *(name for metric in list_metrics() for name in metric.parameters)}
-    if unknown := keywords.keys() - known:
-        choices = sorted({*known, "metrics", "confidence", "method"})
-        raise ConfmatError(f"There is no keyword {listing(unknown)}. {nearest(min(unknown), choices)}")
+    check_keywords(keywords, summary_options())
     if keywords.get("prevalence") is not None:
         check_share("prevalence", keywords["prevalence"])

@@ -32,6 +32,7 @@ class Table(NamedTuple):
     columns: Sequence[Column]
     title: str = ""
     may_fold: bool = False  # whether its second half may stand beside its first
+    sides: tuple[str, str] | None = None  # of a matrix with totals: what its rows are, and its columns
 
     @property
     def length(self) -> int:
@@ -62,7 +63,7 @@ class Cards(NamedTuple):
 
 
 class MatrixDetails(NamedTuple):
-    title: str
+    titles: Sequence[str]  # wordings, the longest first
     recall: Array
     precision: Array
     worst_first: Array
@@ -76,6 +77,21 @@ class Matrix(NamedTuple):
     is_binary: bool
     of_tags: bool
     examples: Mapping[Any, Sequence[object]]  # by (actual, predicted)
+    title: str = ""  # whose it is, where it stands among others
+    names: Sequence[str] = ()  # to show in place of the labels
+
+    @property
+    def shown_names(self) -> Sequence[str]:
+        return self.names or self.classes.names
+
+
+class Matrices(NamedTuple):
+    """Of the same classes, side by side."""
+
+    title: str
+    matrices: Sequence[Matrix]
+    whole: Confusions  # by which classes are picked and ordered
+    columns: int | None = None  # if it matters which stand in a row
 
 
 class ChangeMatrix(NamedTuple):
@@ -140,7 +156,8 @@ class Dots(NamedTuple):
     across: str
     names: Sequence[str]
     series: Mapping[str, Sequence[Interval]]
-    verdicts: Sequence[Verdict] | None = None  # for each row, where the values are differences
+    verdicts: Sequence[Verdict] = ()  # for each row, where the values are differences
+    key: Mapping[Verdict, str] = {}  # the verdicts in words
 
 
 class Panels(NamedTuple):
@@ -161,8 +178,15 @@ class Slider(NamedTuple):
     span: tuple[float, float]
 
 
-Compact: TypeAlias = Paragraph | Table | Groups | Matrix | Notes
+class Aside(NamedTuple):
+    """What most readers will skip, and a format may fold away."""
+
+    title: str
+    blocks: Sequence["Compact"]
+
+
+Compact: TypeAlias = Paragraph | Findings | Table | Groups | Matrix | Aside | Notes
 """What a summary holds, in text or any other format that runs from top to bottom."""
 Section: TypeAlias = Findings | Table | Groups | Cards | Matrix | ChangeMatrix | ClassTable | Panels | Slider | Notes
 """What a report holds."""
-Picture: TypeAlias = Matrix | ChangeMatrix | Curves | Dots | Panels
+Picture: TypeAlias = Matrix | Matrices | ChangeMatrix | Curves | Dots | Panels

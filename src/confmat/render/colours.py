@@ -36,6 +36,13 @@ def of_shares(shares: Array, is_right: Array, classes: int) -> Colouring:
     return Colouring(shares, is_right, Scale(1, 1), Scale(shares[~is_right].max(initial=lowest_top), _LIFT))
 
 
+def of_amounts(amounts: Array, is_right: Array) -> Colouring:
+    """Counts, or shares of all rows. No size is the natural top, so the largest cell of each kind is."""
+    largest = amounts.max(initial=0) or 1
+    good, bad = (amounts[kept].max(initial=0) or largest for kept in (is_right, ~is_right))
+    return Colouring(amounts, is_right, Scale(good, 1), Scale(bad, _LIFT))
+
+
 def of_changes(change: Array, is_right: Array) -> Colouring:
     """More rows in a right cell are good, and so are fewer in a wrong one."""
     scale = Scale(np.abs(change).max(initial=1), _LIFT)

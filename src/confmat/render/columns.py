@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from confmat.render.blocks import Column
-from confmat.render.numbers import bounds_text, brief, count_text, figure, level, signed_figure
+from confmat.render.numbers import bounds_text, brief, count_text, figure, fraction_text, level, signed_figure
 from confmat.render.wording import label_text
 from confmat.stats.interval import Interval
 
@@ -27,6 +27,16 @@ def figures(title: str, values: Iterable[float]) -> Column:
 def intervals(title: str, values: Iterable[Interval]) -> Column:
     """Each value, with its interval beside it."""
     return Column(title, list(values), brief, left=True)
+
+
+def with_fractions(column: Column, fractions: Iterable[tuple[float, float] | None]) -> Column:
+    """Each share after its part and whole, as in 45/50 = 0.900."""
+
+    def text_of(cell: tuple[object, tuple[float, float] | None]) -> str:
+        value, fraction = cell
+        return f"{fraction_text(fraction)} = {column.text_of(value)}" if fraction else column.text_of(value)
+
+    return Column(column.title, list(zip(column.values, fractions)), text_of)
 
 
 def bounds(confidence: float, values: Iterable[Interval]) -> Column:

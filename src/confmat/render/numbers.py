@@ -66,6 +66,10 @@ def count_text(count: float) -> str:
     return f"{count:.2f}" if abs(count) >= 0.1 else f"{count:.2g}"
 
 
+def fraction_text(fraction: tuple[float, float] | None) -> str:
+    return "/".join(map(count_text, fraction or ()))
+
+
 def signed_count(count: float, minus: str = "-") -> str:
     if count < 0:
         return minus + count_text(-count)

@@ -1,5 +1,7 @@
 """How much a renderer has room for. A result makes only as much of each block as will be shown."""
 
+import sys
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
@@ -18,3 +20,36 @@ class Room(NamedTuple):
     stops: int = 300  # of a slider
     details: bool = True  # whether there is room for matrices, curves and tables of classes
     legend_intervals: bool = False
+    name: int | None = 24  # characters in a class's name
+    names: Sequence[str] = ()  # to show in place of the labels
+    class_metrics: int | None = 3
+    notes: int = 6
+    fractions: bool = False  # whether a share shows its part and its whole
+    every_matrix: bool = False  # even those that are not the result's own, such as each model's
+
+    def for_document(self) -> "Room":
+        """A page holds more than a screen does, and cuts no name short."""
+        return self._replace(
+            classes=max(self.classes, 30),
+            worst_classes=10,
+            confusions=10,
+            groups=self.groups and 30,
+            group_name=None,
+            name=None,
+            fractions=True,
+            every_matrix=True,
+        )
+
+
+SCREEN = Room()
+ALL = Room(
+    classes=sys.maxsize,
+    changed_classes=sys.maxsize,
+    groups=None,
+    group_metrics=None,
+    group_name=None,
+    name=None,
+    class_metrics=None,
+    notes=sys.maxsize,
+    every_matrix=True,
+)

@@ -6,15 +6,16 @@ from itertools import zip_longest
 
 from confmat.render.blocks import Compact, Table
 from confmat.render.flattening import WIDTH, flattened
+from confmat.render.room import SCREEN, Room
 from confmat.render.wording import printable
 
 _BETWEEN_HALVES = " " * 5
 
 
-def as_text(blocks: Iterable[Compact], worded: Callable[[str], str] = str) -> str:
+def as_text(blocks: Iterable[Compact], room: Room = SCREEN, worded: Callable[[str], str] = str) -> str:
     lines: list[str] = []
     after_table = False
-    for block in flattened(blocks, worded):
+    for block in flattened(blocks, room, worded):
         if lines and (after_table or isinstance(block, Table)):
             lines.append("")
         if isinstance(block, Table):
@@ -38,10 +39,14 @@ def _table_lines(table: Table) -> list[str]:
 
 
 def _aligned(table: Table, rows: Sequence[Sequence[str]]) -> list[str]:
-    rows = [[column.title for column in table.columns], *rows]
+    return list(map("  ".join, padded_rows(table, [[column.title for column in table.columns], *rows])))
+
+
+def padded_rows(table: Table, rows: Sequence[Sequence[str]]) -> list[list[str]]:
+    """Each text as wide as the widest in its column."""
     widths = [max(map(_width_of, texts)) for texts in zip(*rows)]
     to_the_left = [column.left for column in table.columns]
-    return ["  ".join(map(_padded, row, widths, to_the_left)) for row in rows]
+    return [list(map(_padded, row, widths, to_the_left)) for row in rows]
 
 
 def _padded(text: str, width: int, left: bool) -> str:

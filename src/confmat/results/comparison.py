@@ -9,7 +9,8 @@ from confmat.queries import building
 from confmat.queries.settings import Settings, checked_interval
 from confmat.results.common.contrast_summary import ContrastSummary
 from confmat.results.common.estimates import Estimate, estimate_of
-from confmat.results.common.result import NewNames, Result, Storable, check_mergeable
+from confmat.results.common.naming import NewNames
+from confmat.results.common.result import Result, Storable, check_mergeable
 from confmat.results.matrix import ConfusionMatrix
 from confmat.results.multilabel import MultilabelMatrix
 from confmat.stats.differences.contrast import Contrast

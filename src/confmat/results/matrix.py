@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import numpy.typing as npt
 
-from confmat.arrays import Array, quietly
-from confmat.errors import ConfmatError, listing, one_of
+from confmat.arrays import Array, quietly, sum_by
+from confmat.errors import ConfmatError, listing
 from confmat.queries import building
 from confmat.render.blocks import Compact
-from confmat.render.numbers import figure
+from confmat.render.look import share_of
+from confmat.render.numbers import figure, percent
 from confmat.render.room import Room
-from confmat.render.wording import quoted
+from confmat.render.wording import UNANSWERED, quoted
 from confmat.results.common.counted import Counted
 from confmat.results.common.label_numbers import AVERAGES
 from confmat.results.common.label_summary import LabelSummary
@@ -21,7 +22,10 @@ from confmat.results.common.metric_blocks import metric_table
 from confmat.stats.differences.paired import least_gain_over_constant
 from confmat.stats.samples.tallying import Pairs
 from confmat.tables.counts import Shape
-from confmat.typing import CountArray, Floats
+from confmat.typing import CountArray, Floats, ShareOf
+
+if TYPE_CHECKING:
+    import pandas
 
 BINARY = ("accuracy", "balanced_accuracy", "precision", "recall", "specificity", "npv", "f1", "mcc", "kappa")
 DIAGNOSTIC = ("prevalence", "youden_j", "lr_positive", "lr_negative", "diagnostic_odds_ratio")
@@ -51,6 +55,11 @@ class MatrixSummary(LabelSummary):
         accuracy = self.as_named("accuracy")
         if math.isnan(accuracy.value) or not self.grid.n:
             return
+        if (rare := self.rare_class) is not None:
+            sizes, name = self.evaluation.tally.positives, quoted(self.classes.labels[rare])
+            share = f"{percent(sizes[rare] / sizes.sum())} of the rows are {name}{self.by_weight}"
+            yield f"Only {share}, so its precision and recall tell more than accuracy does."
+            return
         rate = self.evaluation.value(building.of_labels(self.grid, "no_information_rate"))
         place = int(self.evaluation.tally.positives.argmax())
         rival = f"always giving the commonest answer, {quoted(self.classes.labels[place])} ({figure(rate)})"
@@ -77,8 +86,10 @@ class MatrixSummary(LabelSummary):
             yield self.class_table(room)
         if size > room.classes:
             yield from self.largest_confusions(room)
-        yield metric_table(self)
+        yield metric_table(self, room)
         yield from self.group_table(room)
+        if self.has_rare_positives:
+            yield from self.positive_findings()
         yield from self.against_commonest()
 
     def _json_cells(self, named: list[Any]) -> dict[str, Any]:
@@ -109,12 +120,29 @@ class ConfusionMatrix(Counted):
     def __array__(self, dtype: npt.DTypeLike | None = None, copy: bool | None = None) -> CountArray:
         return np.asarray(self.matrix, dtype)
 
-    def normalized(self, by: Literal["actual", "predicted", "all"] = "actual") -> Floats:
+    def to_pandas(self) -> "pandas.DataFrame":
+        """The matrix with its labels: rows are actual, columns predicted. Any unanswered rows have a last column.
+
+        >>> import confmat
+        >>> int(confmat.count(["ham", "spam"], ["ham", "ham"]).to_pandas().loc["spam", "ham"])
+        1
+        """
+        import pandas
+
+        actual, predicted = (pandas.Index(self.labels, name=side) for side in ("actual", "predicted"))
+        frame = pandas.DataFrame(self.matrix, actual, predicted)
+        if self.unanswered:
+            cells = self._evaluation.confusions
+            lacking = cells.predicted == cells.size
+            frame.insert(cells.size, UNANSWERED, sum_by(cells.actual[lacking], cells.counts[lacking], cells.size), True)
+        return frame
+
+    def normalized(self, by: ShareOf = "actual") -> Floats:
         """Shares of each "actual" row, each "predicted" column, or "all" rows; NaN where there are none."""
         counts = self._evaluation.tally
         totals = {"actual": counts.positives[:, None], "predicted": counts.predicted_positives, "all": counts.size}
         with quietly():
-            shares: Floats = self.matrix / totals[one_of("by", by, tuple(totals))]
+            shares: Floats = self.matrix / totals[share_of("by", by)]
             return shares
 
     def _of_positive(self, name: str, counts: Array) -> float:
@@ -157,6 +185,16 @@ class ConfusionMatrix(Counted):
     def recall(self) -> float:
         """Of the positives, the share that were found."""
         return self.metric("recall")
+
+    @property
+    def sensitivity(self) -> float:
+        """Recall, as clinicians know it."""
+        return self.recall
+
+    @property
+    def ppv(self) -> float:
+        """Precision, as clinicians know it: the positive predictive value."""
+        return self.precision
 
     @property
     def specificity(self) -> float:

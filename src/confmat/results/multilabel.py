@@ -1,7 +1,7 @@
 """One model, and several tags a row."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,12 +18,14 @@ from confmat.tables.counts import Shape
 from confmat.tables.predicting import answers_for_one_tag
 from confmat.typing import CountArray, LabelLike
 
+if TYPE_CHECKING:
+    import pandas
+
 
 class TagSummary(LabelSummary):
     accuracy_title = "Exact match"
     accuracy_verb = "has exactly the right tags for"
     confusion_titles = ("missed", "predicted in its place")
-    longest_name = 16
 
     @property
     def usual_names(self) -> tuple[str, ...]:
@@ -48,9 +50,9 @@ class TagSummary(LabelSummary):
 
     def body(self, room: Room) -> Iterator[Compact]:
         if self.grid.size:
-            yield self.class_table(room)
+            yield self.class_table(room._replace(name=room.name and 16))  # beside four counts
         yield from self.largest_confusions(room)
-        yield metric_table(self)
+        yield metric_table(self, room)
         yield from self.group_table(room)
 
     def plots(self) -> dict[str, Plot]:
@@ -86,6 +88,13 @@ class MultilabelMatrix(Counted):
         """For each tag, `[[TN, FP], [FN, TP]]`."""
         counts = self._evaluation.counts
         return np.column_stack([counts.tn, counts.fp, counts.answered_fn, counts.tp]).reshape(-1, 2, 2)
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """A row for each tag, with its TN, FP, FN and TP."""
+        import pandas
+
+        tags = pandas.Index(self.labels, name="tag")
+        return pandas.DataFrame(self.matrix.reshape(-1, 4), tags, ["tn", "fp", "fn", "tp"])
 
     def __getitem__(self, tag: LabelLike) -> ConfusionMatrix:
         place = self._grid.classes.find(tag, "tag")

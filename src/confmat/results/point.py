@@ -14,6 +14,7 @@ from confmat.queries.settings import Settings, checked_interval
 from confmat.render.blocks import Compact, Curves, Groups, Mark, Slider
 from confmat.render.numbers import count_text, interval_text, json_number, level, percent, threshold_text
 from confmat.render.room import Room
+from confmat.render.scalars import Path
 from confmat.render.wording import and_joined
 from confmat.results.common.choice import Choice
 from confmat.results.common.estimates import Estimate, estimate_of
@@ -22,6 +23,7 @@ from confmat.results.common.label_summary import prevalence_phrase
 from confmat.results.common.metric_blocks import metric_table
 from confmat.results.common.new_rows import cost_on_new_rows, on_new_rows
 from confmat.results.common.presentable import Presentable
+from confmat.results.common.summary import Plot
 from confmat.results.common.sweep_summary import SweepSummary
 from confmat.results.matrix import ConfusionMatrix, MatrixSummary
 from confmat.stats.optimism import Optimism
@@ -103,7 +105,7 @@ class PointSummary(SweepSummary):
         ]
 
     def body(self, room: Room) -> Iterator[Compact]:
-        yield metric_table(self)
+        yield metric_table(self, room)
         yield from self._on_the_choice()
         yield from self.decided.body(room)
 
@@ -142,6 +144,13 @@ class PointSummary(SweepSummary):
         threshold = self.choice.threshold
         return super().reliability(room)._replace(mark=Mark("threshold", threshold) if 0 <= threshold <= 1 else None)
 
+    def plots(self) -> dict[str, Plot]:
+        return {**super().plots(), **self.decided.matrix_plots()}
+
+    def scalars(self) -> Iterator[tuple[Path, float]]:
+        yield ("threshold",), self.choice.threshold
+        yield from super().scalars()
+
     def _json(self, labels: list[Any]) -> dict[str, Any]:
         return {
             **super()._json(labels),
@@ -175,8 +184,9 @@ class Point(Presentable):
     _rechoosing: Rechoosing | None = field(compare=False)
 
     @classmethod
-    def _of(cls, scoring: Scoring, choice: Choice) -> Self:
-        rechoosing = Rechoosing(scoring, choice.rule) if choice.rule else None
+    def _of(cls, scoring: Scoring, choice: Choice, rechoosing: Rechoosing | None = None) -> Self:
+        if choice.rule:
+            rechoosing = Rechoosing(scoring, choice.rule)
         cm = matrix_at(scoring, choice.threshold, rechoosing)
         return cls(choice.threshold, cm, choice.cost, scoring, choice, rechoosing)
 

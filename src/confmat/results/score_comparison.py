@@ -35,11 +35,13 @@ from confmat.typing import Method, MetricName, MetricOptions, Real
 
 
 class ScoreDifferenceSummary(DifferenceSummary[SweepSummary]):
-    headline = "roc_auc"
-
     def __init__(self, models: Sequence[Scoring], settings: Settings) -> None:
         super().__init__(models[0].grid, settings, SweepSummary(models[0], settings), SweepSummary(models[1], settings))
         self.models = models
+
+    @property
+    def headline(self) -> str:
+        return "roc_auc"
 
     @cached_property
     def names(self) -> list[str]:
@@ -77,17 +79,16 @@ class ScoreDifferenceSummary(DifferenceSummary[SweepSummary]):
     def notes(self) -> list[str]:
         return self.after.notes
 
-    def body(self, room: Room) -> Iterator[Compact]:
-        yield self.difference_table()
+    def tables(self, room: Room) -> Iterator[Compact]:
+        yield self.difference_table(room)
         yield from self.group_table(room)
-        yield from self.findings()
 
     @property
     def _sweeps(self) -> Sweeps:
-        return Sweeps(dict(zip(MODELS, self.models)), self.settings.confidence)
+        return Sweeps(list(zip(MODELS, self.models)), self.settings.confidence)
 
     def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
-        yield self.difference_table("Differences")
+        yield self.difference_table(room, "Differences")
         if room.details and self.grid.n:
             yield Panels([self._sweeps.roc(room), self._sweeps.precision_recall(room)])
         yield from self.group_table(room)

@@ -26,10 +26,10 @@ from confmat.typing import (
     Method,
     MetricName,
     MetricOptions,
-    Order,
+    PlotAxes,
     PlotKind,
+    PlotOptions,
     Real,
-    SummaryOptions,
     SupportsItems,
 )
 
@@ -157,25 +157,26 @@ class Sweep(Scored):
         self,
         kind: PlotKind | None = None,
         *,
-        ax: "Axes | None" = None,
-        order: Order | None = None,
-        top: int | None = None,
+        ax: "PlotAxes | None" = None,
         point: Point | Real | None = None,
-        **options: Unpack[SummaryOptions],
+        **options: Unpack[PlotOptions],
     ) -> "Axes":
         """Draw a picture, and return its Axes.
 
         Args:
             kind: "roc", "pr", "thresholds", "calibration", "metrics" or "groups". With no kind and no `ax`, the
-                first four share a figure, and the first is returned.
+                first four share a figure, and the first is returned. With a point, "matrix" draws the matrix there.
             ax: Where to draw.
-            top: How many groups to keep.
             point: A threshold to mark, or a point that `choose` gave.
-            options: Those of `summary`. One that would not change the picture is an error.
+            options: `title`, `figsize`, `fontsize`, `cmap` and the others of `ConfusionMatrix.plot`. One that would
+                not change the picture is an error.
         """
         if point is None:
-            return super().plot(kind, ax=ax, order=order, top=top, **options)
+            return super().plot(kind, ax=ax, **options)
         if kind in ("calibration", "metrics", "groups"):
             raise ConfmatError('point= is marked on the "roc", "pr" and "thresholds" plots of one column of scores.')
-        choice = Choice(point.threshold if isinstance(point, Point) else float(point))
-        return Point._of(self._scoring, choice).plot(kind, ax=ax, order=order, top=top, **options)
+        if isinstance(point, Point):
+            marked = Point._of(self._scoring, Choice(point.threshold), point._rechoosing_on(self._scoring))
+        else:
+            marked = Point._of(self._scoring, Choice(float(point)))
+        return marked.plot(kind, ax=ax, **options)

@@ -9,7 +9,7 @@ import numpy as np
 
 from confmat import refusals
 from confmat.arrays import Array, quietly, spans, sum_by
-from confmat.formulas.tally import Tally
+from confmat.formulas.tally import Proportion, Tally
 from confmat.stats.confusions import Confusions
 from confmat.stats.interval import Interval, Intervals
 from confmat.stats.intervals import classes, labels, means, resampling
@@ -17,7 +17,7 @@ from confmat.stats.optimism import Optimism
 from confmat.stats.query import Query
 from confmat.stats.samples.labelled import Sample
 from confmat.stats.samples.tallying import FN, FP, TP, Pairs, Tagged
-from confmat.stats.values import class_values, evaluate, filled, number, of_classes
+from confmat.stats.values import class_fractions, class_values, evaluate, filled, fraction, number, of_classes
 from confmat.tables.grid import Grid
 from confmat.tables.grouping import group
 from confmat.tables.weights import Weights
@@ -66,6 +66,17 @@ class Evaluation:
             else:
                 found = labels.interval(query, self.sample, confidence, method)
         return self.optimism.allowed_for(query, found) if self.optimism else found
+
+    def fraction(self, query: Query) -> Proportion | None:
+        if query.metric.scope != "row":
+            return fraction(query, self.tally)
+        tallier = self.sample.talliers[0]
+        assert isinstance(tallier, Tagged)
+        tally, places = tallier.row_tally
+        each = class_fractions(query, tally)
+        if each is None:
+            return None
+        return Proportion(each.part.take(places) @ self.sample.values, each.whole.take(places) @ self.sample.values)
 
     def class_values(self, query: Query) -> Array:
         return class_values(query, self.tally)

@@ -1,5 +1,6 @@
 """A query's value on a tally: one class, the whole table, or an average."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -43,6 +44,29 @@ def class_parts(query: Query, t: Tally) -> tuple[Array, Array]:
     with quietly():
         part, whole, _ = of_classes(query, t)
     return part, whole
+
+
+def class_fractions(query: Query, t: Tally) -> Proportion | None:
+    """For each class, if the metric is a share of these rows."""
+    with quietly():
+        found = of_classes(query, t)
+    if query.prevalence is not None or not isinstance(found, Proportion):
+        return None
+    return Proportion(np.broadcast_to(found.part, t.tp.shape), np.broadcast_to(found.whole, t.tp.shape), found.odds)
+
+
+def fraction(query: Query, t: Tally) -> Proportion | None:
+    """If the value is one share of these rows, as no mean of several classes is."""
+    if query.average == "micro":
+        return fraction(replace(query, average=None, place=0), t.map(lambda counts: t.total(counts)[..., None]))
+    if query.average:
+        return None
+    if query.place is None:
+        with quietly():
+            found = query.metric.function(t, **query.parameters)
+        return found if isinstance(found, Proportion) else None
+    each = class_fractions(query, t)
+    return None if each is None else Proportion(each.part[query.place], each.whole[query.place], each.odds)
 
 
 def evaluate(query: Query, t: Tally) -> Array:

@@ -7,7 +7,8 @@ import typer
 
 import confmat
 from confmat.cli import delivery
-from confmat.cli.flags import Counting, Labels, Measures, Outputs, Text, flag, refuse_given
+from confmat.cli.flags import Counting, Labels, Measures, Text, flag, refuse_given
+from confmat.cli.outputs import Outputs
 from confmat.cli.program import command
 from confmat.cli.reading import Threshold, count_files
 from confmat.errors import ConfmatError

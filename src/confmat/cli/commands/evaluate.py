@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import confmat
 from confmat.cli import delivery, terminal
-from confmat.cli.flags import Counting, Labels, Measures, Outputs, Text, flag, listed, one_or_several, refuse_given
+from confmat.cli.flags import Counting, Labels, Measures, Text, flag, listed, one_or_several, refuse_given
+from confmat.cli.outputs import LabelOutputs
 from confmat.cli.program import command
 from confmat.cli.reading import Files, Multilabel, Score, TagSeparator, Threshold, count_files
 from confmat.errors import ConfmatError
@@ -34,7 +35,7 @@ def evaluate(
     labels: Labels,
     text: Text,
     measures: Measures,
-    outputs: Outputs,
+    outputs: LabelOutputs,
     predicted: Annotated[
         str | None, flag("Columns", "COL", "The predicted labels. Found by their usual names if left out.")
     ] = None,
@@ -52,8 +53,10 @@ def evaluate(
 ) -> None:
     """The confusion matrix of a file's predictions, with its metrics and their intervals."""
     shared = (files, counting, labels, text, outputs)
-    if rows and (outputs.json or multilabel):
-        raise ConfmatError("--rows prints one cell's rows as CSV, so it goes with neither --json nor --multilabel.")
+    if rows:
+        printing = {"json": outputs.json, "markdown": outputs.markdown, "latex": outputs.latex, "full": outputs.full}
+        given = {name: True for name, is_given in {**printing, "multilabel": multilabel}.items() if is_given}
+        refuse_given("does not go with --rows, which prints one cell's rows as CSV.", **given)
     if rows and not (outputs.csv or outputs.html or outputs.plot or outputs.require):
         refuse_given("is for the summary, which --rows does not print.", measures)
     if not multilabel:

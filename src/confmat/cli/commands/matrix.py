@@ -1,6 +1,6 @@
 """`confmat matrix`."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 import typer
@@ -8,12 +8,19 @@ import typer
 import confmat
 from confmat.api.announcing import announced
 from confmat.cli import delivery
-from confmat.cli.flags import Labels, Measures, Outputs, Text, flag, listed, refuse_given
+from confmat.cli.flags import Labels, Measures, Text, flag, listed, refuse_given
+from confmat.cli.outputs import Outputs, kind_flag
 from confmat.cli.program import command
 from confmat.errors import ConfmatError, shown
 from confmat.inputs.options import Options
+from confmat.queries.settings import Settings
 from confmat.results.common.label_numbers import with_implied
-from confmat.results.matrix import BINARY, DIAGNOSTIC
+from confmat.results.matrix import DIAGNOSTIC
+
+
+@dataclass
+class _Outputs(Outputs):
+    kind: Annotated[str | None, kind_flag("matrix, classes or metrics")] = None
 
 
 @command("matrix", "--tp 45 --fn 5 --fp 12 --tn 138 --prevalence 0.02", "table.csv --rows-are predicted --positive ill")
@@ -21,7 +28,7 @@ def matrix(
     labels: Labels,
     text: Text,
     measures: Measures,
-    outputs: Outputs,
+    outputs: _Outputs,
     file: Annotated[
         str | None,
         typer.Argument(
@@ -62,5 +69,6 @@ def matrix(
         names.sort(key=lambda name: str(name) == labels.positive)
         result = confmat.from_counts(**counts, labels=names)  # type: ignore[arg-type]
     if len(result.labels) == 2 and result.positive is not None and not measures.metrics:
-        measures = replace(measures, metrics=list(with_implied((*BINARY, *DIAGNOSTIC), measures.options())))
+        usual = result._summarize(Settings()).shown_names
+        measures = replace(measures, metrics=list(with_implied((*usual, *DIAGNOSTIC), measures.options())))
     delivery.deliver(result, delivery.named(result, outputs).summary(**measures.options()), outputs)

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from confmat.cli import delivery
-from confmat.cli.flags import Measures, Outputs
+from confmat.cli.flags import Measures
+from confmat.cli.outputs import Outputs
 from confmat.cli.program import command
 from confmat.inputs.files.paths import expand
 from confmat.results.kinds import loaded

@@ -4,18 +4,8 @@ from typing import Annotated, Any
 
 import confmat
 from confmat.cli import delivery
-from confmat.cli.flags import (
-    Counting,
-    Labels,
-    Measures,
-    Outputs,
-    Text,
-    Texts,
-    flag,
-    one_or_several,
-    prices,
-    refuse_given,
-)
+from confmat.cli.flags import Counting, Labels, Measures, Text, Texts, flag, one_or_several, prices, refuse_given
+from confmat.cli.outputs import Outputs
 from confmat.cli.program import command
 from confmat.cli.reading import Files, Multilabel, Score, TagSeparator, count_files
 from confmat.errors import ConfmatError, shown

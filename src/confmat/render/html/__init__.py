@@ -8,6 +8,7 @@ import jinja2
 from confmat.render.blocks import Compact
 from confmat.render.flattening import flattened
 from confmat.render.html.page import Part, page_content
+from confmat.render.room import SCREEN, Room
 
 
 @functools.cache
@@ -23,8 +24,8 @@ def _templates() -> jinja2.Environment:
     return templates
 
 
-def notebook_html(blocks: Iterable[Compact]) -> str:
-    return _templates().get_template("notebook.html").render(blocks=flattened(blocks))
+def notebook_html(blocks: Iterable[Compact], room: Room = SCREEN) -> str:
+    return _templates().get_template("notebook.html").render(blocks=flattened(blocks, room))
 
 
 def report_html(title: str, confidence: float, whole: Part, by: str, groups: Sequence[Part]) -> str:

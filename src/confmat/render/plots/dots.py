@@ -1,51 +1,63 @@
 """Values with their intervals, one row each."""
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.typing import ColorType
 
 from confmat.render.blocks import Dots
-from confmat.render.plots.canvas import (
-    BLUE,
-    GREY,
-    ORANGE,
-    POINTS,
-    SERIES,
-    Canvas,
-    label_style,
-    legend,
-    named,
-    style_axes,
-    widest,
-)
+from confmat.render.plots import charts
+from confmat.render.plots.canvas import Canvas
+from confmat.render.plots.lettering import POINTS, label_style, widest
+from confmat.render.plots.names import shortened
+from confmat.render.plots.slots import slot_of
+from confmat.render.plots.theme import BLUE, ORANGE, Theme
 
 _MARKERS = "osD^vP"
-_VERDICTS = {"better": BLUE, "worse": ORANGE, "unclear": GREY}
 
 
 def draw(dots: Dots, canvas: Canvas) -> Axes:
-    names, series, title = dots.names, dots.series, dots.title
-    colours = [_VERDICTS[verdict] for verdict in dots.verdicts or ()]
-    ax = canvas.axes(5.2 + widest(names, 9) / POINTS, 1.5 + len(names) * (0.13 + 0.1 * len(series)))
-    for place, (name, estimates) in enumerate(series.items()):
-        heights = np.arange(len(names)) + (place - (len(series) - 1) / 2) * 0.7 / len(series)
+    series, count = dots.series, len(dots.names)
+    ax = canvas.axes(5.2 + widest(dots.names, 9) / POINTS, 1.7 + count * (0.13 + 0.1 * len(series)))
+    theme = charts.theme_for(ax, canvas.theme)
+    verdicts = _verdict_colours(theme)
+    entries = [(_key(verdicts[verdict], "o"), word) for verdict, word in dots.key.items() if verdict in dots.verdicts]
+    for place, ((name, estimates), colour) in enumerate(zip(series.items(), theme.series(len(series)))):
+        heights = np.arange(count) + (place - (len(series) - 1) / 2) * 0.7 / len(series)
         value, low, high = np.array([(found.value, found.low, found.high) for found in estimates]).reshape(-1, 3).T
-        colour = SERIES[place % len(SERIES)]
-        ax.hlines(heights, low, high, colors=colours or colour, linewidth=1.4)
-        ax.scatter(
-            value, heights, s=22, c=colours or colour, marker=_MARKERS[place % len(_MARKERS)], zorder=3, clip_on=False
-        )
-        named(ax.plot([], [], color=colour, marker=_MARKERS[place % len(_MARKERS)], markersize=4.5)[0], name)
-    room = ax.get_position().height * ax.figure.bbox.height * POINTS / ax.figure.dpi / max(len(names), 1)
-    ax.set_yticks(range(len(names)), names, **label_style(names))
-    ax.set_ylim(len(names) - 0.5, -0.5)
-    style_axes(ax, "x")
-    ax.tick_params(axis="y", length=0, labelsize=min(9, 0.75 * room))
+        colours, marker = [verdicts[verdict] for verdict in dots.verdicts] or [colour], _MARKERS[place % len(_MARKERS)]
+        ax.hlines(heights, low, high, colors=colours, linewidth=1.4)
+        ax.scatter(value, heights, s=22, color=colours, marker=marker, zorder=3, clip_on=False)
+        if name:
+            entries.append((_key(colour, marker), name))
     if len(series) > 1:
-        for row in range(0, len(names), 2):
-            ax.axhspan(row - 0.5, row + 0.5, color=GREY, alpha=0.06, linewidth=0)
-        legend(ax, loc="lower left", bbox_to_anchor=(0, 1), ncols=len(series), borderaxespad=0.1, borderpad=0.2)
-    ax.set_title(title, fontsize=10, loc="left", pad=22 if len(series) > 1 else 8, **label_style([title]))
-    ax.set_xlabel(dots.across, fontsize=9)
-    if dots.verdicts is not None:
-        ax.axvline(0, color=GREY, linewidth=1)
+        for row in range(0, count, 2):
+            ax.axhspan(row - 0.5, row + 0.5, color=theme.muted, alpha=0.08, linewidth=0)
+    if dots.key:
+        ax.axvline(0, color=theme.muted, linewidth=1)
+    charts.frame(ax, theme, "x")
+    left = _name_rows(ax, dots, theme)
+    charts.finish(ax, theme, dots.title if canvas.look.title is None else canvas.look.title, dots.across, left, entries)
     return ax
+
+
+def _verdict_colours(theme: Theme) -> dict[str, ColorType]:
+    better, worse = theme.series(2) if theme.cmap else (BLUE, ORANGE)
+    return {"better": better, "worse": worse, "unclear": theme.muted}
+
+
+def _key(colour: ColorType, marker: str) -> Artist:
+    return Line2D([], [], color=colour, marker=marker, markersize=4.5)
+
+
+def _name_rows(ax: Axes, dots: Dots, theme: Theme) -> float:
+    """Returns the points that the names take."""
+    slot, count = slot_of(ax).outer, len(dots.names)
+    height = max(slot.height - 7 * theme.size, slot.height / 3)
+    size = min(theme.size if theme.is_size_given else 0.9 * theme.size, 0.8 * height / max(count, 1))
+    names = shortened(dots.names, slot.width / 2, size)
+    ax.set_yticks(range(count), names, **label_style(names))
+    ax.set_ylim(count - 0.5, -0.5)
+    ax.tick_params(axis="y", length=0, labelsize=size)
+    return widest(names, size) + size

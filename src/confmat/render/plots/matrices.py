@@ -1,37 +1,50 @@
-"""The confusion matrix, and the change in it between two models, as heatmaps."""
+"""Confusion matrices, and the change between two of them, as heatmaps."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.cm import ScalarMappable
-from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 
 from confmat.arrays import Array
-from confmat.errors import one_of
+from confmat.errors import ConfmatError, one_of
 from confmat.labels.classes import Classes
 from confmat.render import colours
-from confmat.render.blocks import ChangeMatrix, Matrix
+from confmat.render.blocks import ChangeMatrix, Matrices, Matrix
+from confmat.render.look import Look
 from confmat.render.numbers import count_text, percent, signed_count
-from confmat.render.plots import heatmap
+from confmat.render.plots import heatmap, shading
 from confmat.render.plots.canvas import Canvas
+from confmat.render.plots.cells import MOST_NAMED, MOST_WITH_TEXT, Heatmap
+from confmat.render.plots.shading import Key, Shading
 from confmat.render.wording import CELL_TITLES, UNANSWERED, cell_name, difference_title, label_text
 from confmat.stats.confusions import Confusions, within
 
-_RIGHT = LinearSegmentedColormap.from_list(
-    "right", [(0, "#eaf3fb"), (0.5, "#9cc8e8"), (0.72, "#2a72b0"), (1, "#0b4480")]
-)
-_WRONG = LinearSegmentedColormap.from_list(
-    "wrong", [(0, "#fff4e8"), (0.55, "#fbb97d"), (0.8, "#f08a3c"), (1, "#9c3a00")]
-)
-_LONGEST_NAME = 34
+_LONGEST_NAME, _MOST_WITH_ZEROS = 34, 12
+_KEY_TITLES = {
+    "actual": ("Share of the actual class", "Share of the row", "Of row"),
+    "predicted": ("Share of the predicted class", "Share of the column", "Of column"),
+    "all": ("Share of all rows", "Of all"),
+    "none": ("Count",),
+}
 
 
-def _chosen(matrix: Confusions, classes: Classes, order: Any, top: int | None) -> Array:
+class _Picked(NamedTuple):
+    """The cells between the chosen classes, with their rows and columns in the picture."""
+
+    cells: Array
+    rows: Array
+    columns: Array
+
+
+def _chosen(matrix: Confusions, classes: Classes, look: Look) -> Array:
     """The classes to draw, in their order."""
+    order, top = look.order, look.top
     if order is not None and not isinstance(order, str):
-        return np.array([classes.find(label, "order") for label in order], np.intp)
+        places = [classes.find(label, "order") for label in np.asarray(order, object).ravel()]
+        if not places or len(set(places)) < len(places):
+            raise ConfmatError("A list as order= must name at least one class, and none twice.")
+        return np.array(places, np.intp)
     clustered = one_of("order", order, (None, "cluster", "labels")) == "cluster"
     kept = np.arange(matrix.size) if top is None else np.sort(matrix.most_confused(top))
     if not clustered and (top is None or order == "labels" or top >= matrix.size):
@@ -40,86 +53,143 @@ def _chosen(matrix: Confusions, classes: Classes, order: Any, top: int | None) -
     return ordered[np.isin(ordered, kept)]
 
 
-def _within(places: Array, size: int, actual: Array, predicted: Array) -> tuple[Array, Array, Array]:
-    """The cells between the chosen classes, with their rows and columns in the picture."""
+def _picked(places: Array, size: int, actual: Array, predicted: Array) -> _Picked:
     cells, moved = within(places, size, actual, predicted)
-    return cells, moved[actual[cells]], moved[predicted[cells]]
+    return _Picked(cells, moved[actual[cells]], moved[predicted[cells]])
 
 
-def _names(classes: Classes, places: Array, columns: Array) -> tuple[list[str], list[str]]:
-    names = [label_text(classes.labels[place], _LONGEST_NAME) for place in places.tolist()]
-    return names, [*names, UNANSWERED] if (columns == len(places)).any() else names
+def _names(names: Sequence[str], places: Array, picks: Sequence[_Picked]) -> tuple[list[str], list[str]]:
+    rows = [label_text(names[place], _LONGEST_NAME) for place in places.tolist()]
+    any_unanswered = any((picked.columns == len(places)).any() for picked in picks)
+    return rows, [*rows, UNANSWERED] if any_unanswered else rows
 
 
-def _subtitle(places: Array, size: int, of_shares: bool) -> str:
+def _scope(places: Array, size: int) -> str:
+    """It goes with the axis, where it outlasts a change of title."""
     if len(places) < size:
-        count, remark = f"{len(places):,} of {size:,} classes", "shares are of whole rows"
-    elif size > 110:
-        count, remark = f"{size:,} classes", "those in the largest errors are named"
+        return f" ({len(places):,} of {size:,} classes)"
+    return f" ({size:,} classes)" if size > MOST_NAMED else ""
+
+
+def _has_text(places: Array, look: Look) -> bool:
+    return len(places) <= (MOST_NAMED if look.show else MOST_WITH_TEXT)
+
+
+def counts(block: Matrix, canvas: Canvas) -> Axes:
+    title = canvas.look.title
+    titles = block.details().titles if title is None else [title]
+    return heatmap.draw(*_heatmaps([block], [titles], block.cells, canvas), canvas)
+
+
+def side_by_side(block: Matrices, canvas: Canvas) -> Axes:
+    titles = [
+        [*(f"{matrix.title}\n{wording}" for wording in matrix.details().titles), matrix.title]
+        for matrix in block.matrices
+    ]
+    title = block.title if canvas.look.title is None else canvas.look.title
+    return heatmap.draw(*_heatmaps(block.matrices, titles, block.whole, canvas), canvas, title, block.columns)
+
+
+def _heatmaps(
+    blocks: Sequence[Matrix], titles: Sequence[Sequence[str]], whole: Confusions, canvas: Canvas
+) -> tuple[list[Heatmap], Shading]:
+    """`whole` decides which classes are drawn, and in what order."""
+    look, first = canvas.look, blocks[0]
+    places, normalize = _chosen(whole, first.classes, look), look.normalize or "actual"
+    picks = [_picked(places, whole.size, block.cells.actual, block.cells.predicted) for block in blocks]
+    sizes = [
+        (block.cells.counts if normalize == "none" else block.cells.shares(normalize))[picked.cells]
+        for block, picked in zip(blocks, picks)
+    ]
+    is_right = [picked.rows == picked.columns for picked in picks]
+    shades = _shading(np.concatenate(sizes), np.concatenate(is_right), len(places), normalize, canvas)
+    row_names, column_names = _names(first.shown_names, places, picks)
+    down, across = ("Actual tag", "Predicted in its place") if first.of_tags else ("Actual", "Predicted")
+    heats = []
+    for block, picked, size, right, wordings in zip(blocks, picks, sizes, is_right, titles):
+        found, details = block.cells.counts[picked.cells], block.details()
+        heats.append(
+            Heatmap(
+                row_names,
+                column_names,
+                picked.rows,
+                picked.columns,
+                shades.values(size, right),
+                importance=found * block.cells.shares("actual")[picked.cells],
+                texts=_texts(block, places, picked, size, len(column_names), look) if _has_text(places, look) else {},
+                titles=wordings,
+                down=down,
+                across=across + _scope(places, whole.size),
+                recall=details.recall[places],
+                precision=details.precision[places],
+            )
+        )
+    return heats, shades
+
+
+def _shading(sizes: Array, is_right: Array, classes: int, normalize: str, canvas: Canvas) -> Shading:
+    key = Key(_KEY_TITLES[normalize], "right", "wrong", count_text if normalize == "none" else _share_text)
+    is_of_a_class = normalize in ("actual", "predicted")
+    if cmap := canvas.theme.cmap:
+        return shading.one_sided(cmap, 1 if is_of_a_class else sizes.max(initial=0) or 1, key)
+    colouring = colours.of_shares(sizes, is_right, classes) if is_of_a_class else colours.of_amounts(sizes, is_right)
+    return shading.two_sided(colouring, canvas.theme, key)
+
+
+def _share_text(share: float) -> str:
+    return f"{100 * share:.3g}%"
+
+
+def _texts(
+    block: Matrix, places: Array, picked: _Picked, shares: Array, width: int, look: Look
+) -> dict[tuple[int, int], list[str]]:
+    show = look.show or {None: "both", "none": "counts"}.get(look.normalize, "percent")
+    found = block.cells.counts[picked.cells].tolist()
+    texts = {}
+    if len(places) <= _MOST_WITH_ZEROS:
+        for row, column in np.ndindex(len(places), width):
+            texts[row, column] = [_empty_share(block.cells, places, row, column, look) if show == "percent" else "0"]
+    for row, column, count, share in zip(picked.rows.tolist(), picked.columns.tolist(), found, shares.tolist()):
+        lines = [] if show == "percent" else [count_text(count)]
+        if show != "counts":
+            lines.append(percent(share, 1 if len(places) <= _MOST_WITH_ZEROS else 0))
+        texts[row, column] = lines
+    if block.is_binary and show == "both" and not look.show:
+        is_positive = places == block.classes.positive
+        for row, column in np.ndindex(len(places), len(places)):
+            count, share = [*texts[row, column], ""][:2]
+            texts[row, column] = [count, share, CELL_TITLES[cell_name(is_positive[row], is_positive[column])]]
+    return texts
+
+
+def _empty_share(matrix: Confusions, places: Array, row: int, column: int, look: Look) -> str:
+    """A share of no rows is undefined, not 0%."""
+    if look.normalize == "predicted":
+        whole = matrix.column_totals[places[column] if column < len(places) else -1]
     else:
-        return ""
-    return f"\n{count}; {remark}" if of_shares else f"\n{count}"
+        whole = matrix.row_totals.sum() if look.normalize == "all" else matrix.row_totals[places[row]]
+    return percent(0 if whole else np.nan)
 
 
-def _painted(colouring: colours.Colouring) -> tuple[Array, list[ScalarMappable]]:
-    """Each cell's colour, and the keys to the good and the bad ones."""
-    scales = ((colouring.good, _RIGHT), (colouring.bad, _WRONG))
-    good, bad = keys = [ScalarMappable(PowerNorm(scale.power, 0, scale.top), hues) for scale, hues in scales]
-    return np.where(colouring.is_good[:, None], good.to_rgba(colouring.sizes), bad.to_rgba(colouring.sizes)), keys
-
-
-def counts(block: Matrix, canvas: Canvas, order: Any, top: int | None) -> Axes:
-    matrix, classes, details = block.cells, block.classes, block.details()
-    places = _chosen(matrix, classes, order, top)
-    cells, rows, columns = _within(places, matrix.size, matrix.actual, matrix.predicted)
-    shares, values, are_few = matrix.shares("actual")[cells], matrix.counts[cells], len(places) <= 12
-    paint, keys = _painted(colours.of_shares(shares, rows == columns, len(places)))
-
-    def lines(cell: int | None, row: int, column: int) -> Sequence[str]:
-        texts = ["0", ""] if cell is None else [count_text(values[cell]), percent(shares[cell])]
-        if block.is_binary and column < len(places):
-            return [*texts, CELL_TITLES[cell_name(places[row] == classes.positive, places[column] == classes.positive)]]
-        if cell is None:
-            return ["0"] if are_few else []
-        return texts
-
-    def margin(shares: Array) -> list[str]:
-        return [percent(share, 1 if are_few else 0) for share in shares[places]]
-
-    heat = heatmap.Heatmap(
-        *_names(classes, places, columns),
-        rows,
-        columns,
-        paint,
-        importance=values * shares,
-        lines=lines,
-        title=details.title + _subtitle(places, matrix.size, of_shares=True),
-        axis_titles=("Actual tag", "Predicted in its place") if block.of_tags else ("Actual", "Predicted"),
-        right=("Recall", margin(details.recall)),
-        top=("Precision", margin(details.precision)),
-        scales={
-            f"{name}, as a share of the row": (key, lambda share: f"{100 * share:g}%")
-            for name, key in zip(("Right", "Wrong"), keys)
-        },
+def changes(block: ChangeMatrix, canvas: Canvas) -> Axes:
+    look, after = canvas.look, block.after
+    moved, size = block.changes.take(block.changes.change != 0), after.cells.size
+    places = _chosen(moved.as_confusions(after.cells), after.classes, look)
+    picked = _picked(places, size, moved.actual, moved.predicted)
+    change = moved.change[picked.cells]
+    colouring = colours.of_changes(change, picked.rows == picked.columns)
+    key = Key(("Change in the count", "Change"), "better", "worse", count_text)
+    shades = shading.two_sided(colouring, canvas.theme, key)
+    cells = zip(picked.rows.tolist(), picked.columns.tolist(), change.tolist()) if _has_text(places, look) else ()
+    heat = Heatmap(
+        *_names(after.shown_names, places, [picked]),
+        picked.rows,
+        picked.columns,
+        shades.values(colouring.sizes, colouring.is_good),
+        importance=colouring.sizes,
+        texts={(row, column): [signed_count(count, minus="−")] for row, column, count in cells},
+        titles=[difference_title(block.models) if look.title is None else look.title],
+        down="Actual",
+        across="Predicted" + _scope(places, size),
     )
-    return heatmap.draw(heat, canvas)
-
-
-def changes(block: ChangeMatrix, canvas: Canvas, order: Any, top: int | None) -> Axes:
-    moved, classes, size = block.changes.take(block.changes.change != 0), block.after.classes, block.after.cells.size
-    places = _chosen(moved.as_confusions(block.after.cells), classes, order, top)
-    cells, rows, columns = _within(places, size, moved.actual, moved.predicted)
-    change = moved.change[cells]
-    title = f"{difference_title(block.models)}: blue is better, orange worse"
-    paint, keys = _painted(colours.of_changes(change, rows == columns))
-    heat = heatmap.Heatmap(
-        *_names(classes, places, columns),
-        rows,
-        columns,
-        paint,
-        importance=np.abs(change),
-        lines=lambda cell, row, column: [] if cell is None else [signed_count(change[cell], minus="−")],
-        title=title + _subtitle(places, size, of_shares=False),
-        scales={f"{name}, by this count": (key, "{:g}".format) for name, key in zip(("Better", "Worse"), keys)},
-    )
-    return heatmap.draw(heat, canvas)
+    return heatmap.draw([heat], shades, canvas)

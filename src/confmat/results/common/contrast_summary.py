@@ -14,7 +14,7 @@ from confmat.messages import Message
 from confmat.queries import building
 from confmat.queries.settings import Settings
 from confmat.render import columns
-from confmat.render.blocks import ChangeMatrix, Column, Compact, Dots, Section, Table, Verdict
+from confmat.render.blocks import Aside, ChangeMatrix, Column, Compact, Dots, Matrices, Matrix, Section, Table, Verdict
 from confmat.render.numbers import signed_count
 from confmat.render.room import Room
 from confmat.render.wording import UNANSWERED, and_joined, label_text, quoted
@@ -27,8 +27,9 @@ from confmat.results.common.difference_summary import (
     undefined_text,
     untested_text,
 )
+from confmat.results.common.group_blocks import MOST_PANELS, largest_groups
 from confmat.results.common.label_summary import LabelSummary
-from confmat.results.common.summary import Examples, Plot
+from confmat.results.common.summary import OF_CELLS, OF_CLASSES, OF_COUNTS, Examples, Plot
 from confmat.stats.differences.contrast import Contrast
 from confmat.stats.interval import Interval
 from confmat.stats.ordering import worst_first
@@ -40,8 +41,6 @@ _UNPAIRED = (
 
 
 class ContrastSummary(DifferenceSummary[LabelSummary]):
-    headline = "accuracy"
-
     def __init__(self, contrast: Contrast, settings: Settings, own_type: type[LabelSummary]) -> None:
         before, after = own_type(contrast.before, settings), own_type(contrast.after, settings)
         super().__init__(contrast.joint or after.grid, settings, before, after)
@@ -54,6 +53,14 @@ class ContrastSummary(DifferenceSummary[LabelSummary]):
     @cached_property
     def names(self) -> list[str]:
         return self.after.names if self.settings.metrics else list(dict.fromkeys([*self.after.names, "macro_f1"]))
+
+    @property
+    def shown_names(self) -> list[str]:
+        return self.names if self.settings.metrics else self.after.in_reading_order(self.names)
+
+    @property
+    def headline(self) -> str:
+        return "f1" if self.after.has_rare_positives and not self.settings.keywords_for("f1") else "accuracy"
 
     @property
     def group_names(self) -> list[str]:
@@ -152,12 +159,13 @@ class ContrastSummary(DifferenceSummary[LabelSummary]):
         if not (changes := self._most_changed(room)):
             return
         shown = [
-            columns.labels("class", (self.classes.labels[place] for place in changes), metric_blocks.LONGEST_NAME),
+            columns.texts("class", (self.class_name(place, room) for place in changes)),
             *(columns.figures(model, recalls[list(changes)]) for model, recalls in zip(MODELS, self._recalls)),
             columns.differences(changes.values()),
             *([columns.bounds(self.settings.confidence, changes.values())] if self.design.has_intervals else []),
-            columns.texts("", ("fell" if place in self.regressions else "" for place in changes)),
         ]
+        if self.regressions:
+            shown.append(columns.texts("", ("fell" if place in self.regressions else "" for place in changes)))
         is_whole = self.grid.size <= room.changed_classes
         yield Table(shown, "Recall by class" if is_whole else "The largest changes in recall")
 
@@ -166,26 +174,42 @@ class ContrastSummary(DifferenceSummary[LabelSummary]):
         if not len(moved.actual):
             return
         shown = [
-            columns.labels("actual", (labels[place] for place in moved.actual), 28),
-            columns.labels("predicted", (labels[place] for place in moved.predicted), 28),
+            columns.labels("actual", (labels[place] for place in moved.actual), room.name and 28),
+            columns.labels("predicted", (labels[place] for place in moved.predicted), room.name and 28),
             *map(columns.counts, MODELS, (moved.before, moved.after)),
             Column("change", moved.change.tolist(), signed_count),
         ]
         yield Table(shown, "The errors that moved most")
 
-    def body(self, room: Room) -> Iterator[Compact]:
-        yield self.difference_table()
+    def tables(self, room: Room) -> Iterator[Compact]:
+        yield self.difference_table(room)
         if self.grid.size > 2:
             yield from self._recall_table(room)
         yield from self._moved_table(room)
         yield from self.group_table(room)
-        yield from self.findings()
+        if room.every_matrix and 0 < self.grid.size <= room.classes:
+            pairs = zip(MODELS, (self.before, self.after))
+            yield Aside("Each model's counts", [own.counts_block(model.capitalize(), room) for model, own in pairs])
+
+    def _matrices(self, room: Room, whose: str = "") -> list[Matrix]:
+        titles = [f"{whose}: {model}" if whose else model.capitalize() for model in MODELS]
+        pairs = zip(titles, (self.before, self.after))
+        return [own.matrix()._replace(title=title, names=room.names) for title, own in pairs]
+
+    def _side_by_side(self, room: Room) -> Matrices:
+        """With groups, each has a row."""
+        whole = self.after.evaluation.confusions
+        if not self.groups:
+            return Matrices("", self._matrices(room), whole)
+        title, groups = largest_groups(self, MOST_PANELS // 2)
+        matrices = [matrix for key, group in groups for matrix in group._matrices(room, label_text(key, 30))]
+        return Matrices(title, matrices, whole, columns=2)
 
     def _change_matrix(self, room: Room) -> ChangeMatrix:
-        return ChangeMatrix(MODELS, self.contrast.changes, self.after.matrix())
+        return ChangeMatrix(MODELS, self.contrast.changes, self.after.matrix()._replace(names=room.names))
 
     def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
-        yield self.difference_table("Differences")
+        yield self.difference_table(room, "Differences")
         if room.details:
             yield self._change_matrix(room)
             yield from self._recall_table(room)
@@ -197,14 +221,17 @@ class ContrastSummary(DifferenceSummary[LabelSummary]):
         title = (
             "Change in recall" if len(changes) == self.grid.size else f"The {len(changes)} largest changes in recall"
         )
-        if self.regressions:
-            title += "; orange really fell"
-        names = [label_text(self.classes.labels[place], metric_blocks.LONGEST_PLOTTED_NAME) for place in changes]
+        names = [self.class_name(place, room) for place in changes]
         verdicts: list[Verdict] = ["worse" if place in self.regressions else "unclear" for place in changes]
-        return Dots(title, metric_blocks.axis_title(self, DIFFERENCE), names, {"": list(changes.values())}, verdicts)
+        across, series = metric_blocks.axis_title(self, DIFFERENCE), {"": list(changes.values())}
+        return Dots(title, across, names, series, verdicts, {"worse": "really fell", "unclear": "no clear fall"})
 
     def plots(self) -> dict[str, Plot]:
-        own = {"matrix": Plot(self._change_matrix, options=[]), "classes": Plot(self._recall_dots, ["confidence"])}
+        own = {
+            "matrix": Plot(self._change_matrix, [], OF_CELLS),
+            "matrices": Plot(self._side_by_side, ["confidence", "method"], OF_COUNTS, has_panels=True),
+            "classes": Plot(self._recall_dots, ["confidence"], OF_CLASSES),
+        }
         usual = super().plots()
         plots = {"metrics": usual["metrics"], **own, **usual}
         return {"classes": plots["classes"], **plots} if self.grid.size > 2 else plots

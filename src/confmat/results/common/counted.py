@@ -1,10 +1,12 @@
 """What users can ask of one model's labels or tags."""
 
 from functools import cached_property
-from typing import Any, ClassVar, Self, Unpack
+from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack
 
 from confmat.errors import ConfmatError, check_share, nearest, shown
+from confmat.formulas.registry import is_metric
 from confmat.queries import building
+from confmat.queries.parsing import split_average
 from confmat.queries.settings import Settings, checked_interval
 from confmat.results.common.estimates import Estimate, GroupGap, estimate_of
 from confmat.results.common.label_summary import LabelSummary
@@ -37,6 +39,17 @@ class Counted(Storable):
 
     def _summarize(self, settings: Settings) -> LabelSummary:
         return self._summary_type(self._evaluation, settings)
+
+    if not TYPE_CHECKING:  # which would then let every misspelt member pass
+
+        def __getattr__(self, name: str) -> float:
+            """Any metric by its name, as in `cm.fpr` or `cm.macro_f1`."""
+            if name.startswith("_") or hasattr(type(self), name) or not is_metric(split_average(name)[1]):
+                return object.__getattribute__(self, name)
+            try:
+                return self.metric(name)
+            except ConfmatError as error:
+                raise AttributeError(str(error)) from None
 
     @property
     def unanswered(self) -> int:

@@ -1,6 +1,6 @@
 """The charts of a sweep, for plots and pages alike."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -22,13 +22,12 @@ class Sweeps:
     """Sweeps to draw on one chart, by name. `scope` says which they are, if they are not all that there are."""
 
     def __init__(
-        self, sweeps: Mapping[str, Scoring], confidence: float, scope: str = "", guessing: bool = True
+        self, sweeps: Sequence[tuple[str, Scoring]], confidence: float, scope: str = "", guessing: bool = True
     ) -> None:
         self._sweeps, self._confidence, self._scope = sweeps, confidence, scope
         self._guessing = guessing  # whether they share their actuals, and so the precision of guessing
 
-    def _legend(self, name: str, metric: str, short: str, room: Room) -> str:
-        scoring = self._sweeps[name]
+    def _legend(self, name: str, scoring: Scoring, metric: str, short: str, room: Room) -> str:
         query = building.of_scores(scoring.grid, metric)
         if room.legend_intervals:
             area = brief(scores.estimate(scoring, query, self._confidence))
@@ -36,23 +35,23 @@ class Sweeps:
             area = figure(scoring.value(query))
         return f"{name}: {short} {area}" if name else f"{short} {area}"
 
-    def _steps(self, room: Room) -> dict[str, Steps]:
-        return {name: Steps(scoring, spread_places(scoring, room.points)) for name, scoring in self._sweeps.items()}
+    def _steps(self, room: Room) -> list[tuple[str, Steps]]:
+        return [(name, Steps(scoring, spread_places(scoring, room.points))) for name, scoring in self._sweeps]
 
     def roc(self, room: Room) -> Curves:
         lines = []
-        for name, steps in self._steps(room).items():
+        for name, steps in self._steps(room):
             fpr, recall = np.append(0, along(steps, "fpr")), np.append(0, along(steps, "recall"))
-            lines.append(Line(self._legend(name, "roc_auc", "AUC", room), fpr, recall))
+            lines.append(Line(self._legend(name, steps.scoring, "roc_auc", "AUC", room), fpr, recall))
         titles = (f"ROC{self._scope}", "False positive rate", "Recall (true positive rate)")
         return Curves("roc", *titles, lines, Guide("guessing", (0, 1)))
 
     def precision_recall(self, room: Room) -> Curves:
         """As steps: each precision holds over the recall that it gained, as average precision takes it."""
         lines = []
-        for name, steps in self._steps(room).items():
+        for name, steps in self._steps(room):
             recall, precision = np.append(0, along(steps, "recall").repeat(2)[:-1]), along(steps, "precision").repeat(2)
-            lines.append(Line(self._legend(name, "average_precision", "AP", room), recall, precision))
+            lines.append(Line(self._legend(name, steps.scoring, "average_precision", "AP", room), recall, precision))
         guide = Guide("guessing", (lines[0].y[-1], lines[0].y[-1])) if self._guessing else None
         return Curves("pr", f"Precision and recall{self._scope}", "Recall", "Precision", lines, guide)
 

@@ -1,17 +1,20 @@
 """What every summary of two models has. Each estimate is the second's value less the first's."""
 
 import math
+from abc import abstractmethod
 from collections.abc import Iterator
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from confmat.formulas.registry import Metric
+from confmat.formulas.tally import Proportion
 from confmat.queries.settings import Settings
 from confmat.render import columns
-from confmat.render.blocks import Column, Dots, Groups, Table, Verdict
+from confmat.render.blocks import Column, Compact, Dots, Findings, Groups, Notes, Table, Verdict
 from confmat.render.numbers import figure, p_figure, p_text
 from confmat.render.room import Room
+from confmat.render.scalars import Path
 from confmat.render.wording import difference_title, label_text
-from confmat.results.common import metric_blocks
+from confmat.results.common import metric_blocks, metric_data
 from confmat.results.common.group_blocks import group_dots, group_table
 from confmat.results.common.summary import Plot, Summary
 from confmat.stats.designs.design import Design
@@ -20,6 +23,7 @@ from confmat.tables.grid import Grid
 
 BASELINE, CANDIDATE = MODELS = ("baseline", "candidate")
 DIFFERENCE = difference_title(MODELS)
+_MOST_FAILURES = 5
 Own = TypeVar("Own", bound=Summary)
 
 
@@ -39,11 +43,15 @@ def untested_text(design: Design) -> str:
 class DifferenceSummary(Summary, Generic[Own]):
     title = "Model comparison"
     tidy_columns = (*Summary.tidy_columns, *MODELS, "p_value")
-    headline: ClassVar[str]  # the metric that the verdict is on
 
     def __init__(self, grid: Grid, settings: Settings, before: Own, after: Own) -> None:
         super().__init__(grid, settings)
         self.before, self.after = before, after
+
+    @property
+    @abstractmethod
+    def headline(self) -> str:
+        """The metric that the verdict is on."""
 
     @property
     def is_paired(self) -> bool:
@@ -59,7 +67,13 @@ class DifferenceSummary(Summary, Generic[Own]):
         return self.after.query(name)
 
     def values(self, name: str) -> tuple[float, float]:
-        return self.before.estimate(name).value, self.after.estimate(name).value
+        return self.before.value(name), self.after.value(name)
+
+    def value(self, name: str) -> float:
+        return self.after.value(name) - self.before.value(name)
+
+    def fraction(self, name: str) -> Proportion | None:
+        return self.after.fraction(name)
 
     def judged_on(self, metric: Metric) -> Summary:
         return self.after.judged_on(metric)
@@ -82,13 +96,33 @@ class DifferenceSummary(Summary, Generic[Own]):
     def _further_findings(self) -> list[str]:
         return []
 
-    def difference_table(self, title: str = "") -> Table:
-        changes, values = list(map(self.estimate, self.names)), zip(*map(self.values, self.names))
-        shown = [
-            columns.labels("metric", self.names),
-            *map(columns.figures, MODELS, values),
-            columns.differences(changes),
-        ]
+    @abstractmethod
+    def tables(self, room: Room) -> Iterator[Compact]: ...
+
+    def body(self, room: Room) -> Iterator[Compact]:
+        yield from self.tables(room)
+        yield from self.findings()
+
+    def write_up(self, room: Room) -> Iterator[Compact]:
+        """The verdict comes first, with what would fail the gate."""
+        failures = [f"Regression: {why}." for why in self.failures] if self.design.has_intervals else []
+        if len(failures) > _MOST_FAILURES:
+            failures[_MOST_FAILURES - 1 :] = [f"There are {len(failures) - _MOST_FAILURES + 1:,} more regressions."]
+        yield Findings([*self.findings(), *failures])
+        yield self.heading
+        yield from self.tables(room)
+        yield Notes(self.notes)
+
+    def difference_table(self, room: Room, title: str = "") -> Table:
+        names = self.shown_names
+        changes = list(map(self.estimate, names))
+        shown = [columns.labels("metric", names)]
+        for model, own in zip(MODELS, (self.before, self.after)):
+            column = columns.figures(model, map(own.value, names))
+            if room.fractions:
+                column = columns.with_fractions(column, map(metric_blocks.of_rows, map(own.fraction, names)))
+            shown.append(column)
+        shown.append(columns.differences(changes))
         if self.design.has_intervals:
             shown.append(columns.bounds(self.settings.confidence, changes))
             shown.append(Column("p", [change.p_value for change in changes], p_figure))
@@ -106,24 +140,33 @@ class DifferenceSummary(Summary, Generic[Own]):
 
     def _metric_dots(self, room: Room) -> Dots:
         return Dots(
-            "Blue is better, orange is worse, grey is unclear",
+            "Change in each metric",
             metric_blocks.axis_title(self, DIFFERENCE),
-            list(map(label_text, self.names)),
-            {"": list(map(self.estimate, self.names))},
-            list(map(self._verdict, self.names)),
+            list(map(label_text, self.shown_names)),
+            {"": list(map(self.estimate, self.shown_names))},
+            list(map(self._verdict, self.shown_names)),
+            {"better": "better", "worse": "worse", "unclear": "unclear"},
         )
 
     def plots(self) -> dict[str, Plot]:
-        return {"metrics": Plot(self._metric_dots), "groups": Plot(lambda room: group_dots(self, room, DIFFERENCE))}
+        return {
+            "metrics": Plot(self._metric_dots),
+            "groups": Plot(lambda room: group_dots(self, room, DIFFERENCE), looks=["top"]),
+        }
 
     def tidy_rows(self) -> Iterator[dict[str, Any]]:
         for name in self.names:
-            yield metric_blocks.tidy_row(self, name) | dict(zip(MODELS, self.values(name)))
+            yield metric_data.tidy_row(self, name) | dict(zip(MODELS, self.values(name)))
+
+    def scalars(self) -> Iterator[tuple[Path, float]]:
+        summaries: dict[str, Summary] = {BASELINE: self.before, CANDIDATE: self.after, "difference": self}
+        for model, summary in summaries.items():
+            yield from (((model, *path), value) for path, value in metric_data.scalars(summary, self.names, {}))
 
     def _json(self, labels: list[Any]) -> dict[str, Any]:
         return {
             "paired": self.is_paired,
-            "differences": metric_blocks.json_metrics(self, self.names),
+            "differences": metric_data.json_metrics(self, self.names),
             "failures": self.failures,
             **self._json_of_changes(labels),
             BASELINE: self.before.json_of_rows(labels),

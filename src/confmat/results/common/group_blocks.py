@@ -1,6 +1,7 @@
 """The groups side by side."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -10,10 +11,13 @@ from confmat.render import columns
 from confmat.render.blocks import Column, Dots, Groups, Table
 from confmat.render.room import Room
 from confmat.render.wording import label_text
-from confmat.results.common.metric_blocks import axis_title
+from confmat.results.common.metric_blocks import axis_title, of_rows
 from confmat.results.common.summary import SMALL_GROUP, Summary
 from confmat.stats.differences.gaps import Gap
 from confmat.stats.ordering import worst_first
+
+MOST_PANELS = 12
+S = TypeVar("S", bound=Summary)
 
 
 def group_table(summary: Summary, room: Room, gaps: Mapping[str, Gap] = {}, difference: str = "") -> Iterator[Groups]:
@@ -40,19 +44,29 @@ def group_table(summary: Summary, room: Room, gaps: Mapping[str, Gap] = {}, diff
     shown = [
         columns.texts(label_text(summary.by or "group", room.group_name), keys),
         Column("rows", sizes, lambda rows: "" if rows is None else f"{rows:,}"),
-        *(columns.intervals(name, intervals) for name, intervals in found.items()),
     ]
+    for name, intervals in found.items():
+        column = columns.intervals(name, intervals)
+        if room.fractions and not difference:
+            column = columns.with_fractions(column, [*(of_rows(group.fraction(name)) for _, group in groups), None])
+        shown.append(column)
     any_small = any(group.is_small for _, group in groups)
     yield Groups(Table(shown, title), f"* A small group, of fewer than {SMALL_GROUP} rows." if any_small else "")
 
 
-def group_dots(summary: Summary, room: Room, what: str = "Value") -> Dots:
+def largest_groups(summary: S, most: int | None) -> tuple[str, list[tuple[Any, S]]]:
+    """For a picture: its title, and the groups in it."""
     if not summary.groups:
         raise ConfmatError("There are no groups to plot.", f"Count with {option('by')} first.")
     groups, title = list(summary.groups.items()), f"By {label_text(summary.by, 40)}"
-    if room.groups and len(groups) > room.groups:
-        title += f": the largest {room.groups} of {len(groups):,}"
-        groups = sorted(groups, key=lambda item: -item[1].grid.n)[: room.groups]
+    if most and len(groups) > most:
+        title += f": the largest {most} of {len(groups):,}"
+        groups = sorted(groups, key=lambda item: -item[1].grid.n)[:most]
+    return title, groups
+
+
+def group_dots(summary: Summary, room: Room, what: str = "Value") -> Dots:
+    title, groups = largest_groups(summary, room.groups)
     names = [f"{label_text(key, 28)} (n = {group.grid.n:,}{small_mark(group)})" for key, group in groups]
     series = {name: [group.estimate(name) for _, group in groups] for name in summary.group_names[: room.group_metrics]}
     return Dots(title, axis_title(summary, what), names, series)

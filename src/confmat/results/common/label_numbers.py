@@ -2,6 +2,7 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
@@ -11,6 +12,7 @@ import numpy as np
 from confmat.arrays import Array
 from confmat.errors import listing, plural, shown
 from confmat.formulas.registry import find_metric
+from confmat.formulas.tally import Proportion
 from confmat.queries import building
 from confmat.queries.parsing import parse
 from confmat.queries.settings import Settings
@@ -22,10 +24,13 @@ from confmat.stats.interval import Interval, Intervals
 from confmat.stats.intervals.classes import CLOSED_FORMS
 from confmat.stats.ordering import worst_first
 from confmat.stats.query import Query
+from confmat.stats.values import class_fractions
 
 PER_CLASS = ("precision", "recall", "specificity", "npv", "f1")
 AVERAGES = ("macro_precision", "macro_recall", "macro_f1", "weighted_f1")
 _MOST_RESAMPLED_CLASSES = 100
+_RARE = 0.1  # of the rows
+_FIRST_WHEN_RARE = {"precision": 0, "recall": 1, "f1": 2, "accuracy": 4, "balanced_accuracy": 4}
 
 
 def with_implied(names: tuple[str, ...], keywords: Any) -> tuple[str, ...]:
@@ -57,6 +62,28 @@ class LabelNumbers(Summary):
             label = f"[{keywords['label']}]" if "label" in keywords else ""
             names += [self.at_prevalence(name) + label for name in ("precision", "npv")]
         return list(dict.fromkeys(names))
+
+    @property
+    def shown_names(self) -> list[str]:
+        return self.names if self.settings.metrics else self.in_reading_order(self.names)
+
+    def in_reading_order(self, names: Sequence[str]) -> list[str]:
+        """Balanced accuracy is the macro average of recall. Where positives are rare, accuracy tells the least."""
+        kept = [name for name in names if name != "balanced_accuracy" or "macro_recall" not in names]
+        return sorted(kept, key=lambda name: _FIRST_WHEN_RARE.get(name, 3)) if self.has_rare_positives else kept
+
+    @cached_property
+    def rare_class(self) -> int | None:
+        """Of two classes, the positive one or else the smaller, if it is so rare that accuracy hardly sees it."""
+        if self.grid.size != 2 or self.grid.counts.tags:
+            return None
+        sizes = self.evaluation.tally.positives
+        place = int(sizes.argmin()) if self.classes.positive is None else self.classes.positive
+        return place if 0 < sizes[place] < _RARE * sizes.sum() else None
+
+    @property
+    def has_rare_positives(self) -> bool:
+        return self.is_binary and self.rare_class is not None
 
     def _completed(self, name: str) -> str:
         """The name with its average or label spelled out. With no positive class, that is the macro average."""
@@ -90,6 +117,15 @@ class LabelNumbers(Summary):
     @property
     def design(self) -> Design:
         return self.evaluation.sample.design
+
+    def value(self, name: str) -> float:
+        return self.evaluation.value(self.query(name))
+
+    def fraction(self, name: str) -> Proportion | None:
+        return self.evaluation.fraction(self.query(name))
+
+    def class_fractions(self, name: str) -> Proportion | None:
+        return class_fractions(self.class_query(name), self.evaluation.tally)
 
     def as_named(self, name: str) -> Interval:
         """For a sentence about the metric, which keywords such as `label` or `undefined` would make untrue."""

@@ -7,16 +7,30 @@ from typing import Any, ClassVar
 
 from confmat.arrays import Array
 from confmat.labels.identity import jsonable
+from confmat.queries.parsing import parse
 from confmat.render import columns
-from confmat.render.blocks import Card, Cards, ClassTable, Column, Dots, Groups, Matrix, MatrixDetails, Section, Table
+from confmat.render.blocks import (
+    Card,
+    Cards,
+    ClassTable,
+    Column,
+    Dots,
+    Groups,
+    Matrices,
+    Matrix,
+    MatrixDetails,
+    Section,
+    Table,
+)
 from confmat.render.numbers import count_text, figure, json_interval, level, percent, percent_range
 from confmat.render.room import Room
-from confmat.render.wording import EXPLANATIONS, and_joined, explanations, quoted
-from confmat.results.common import metric_blocks
+from confmat.render.scalars import Path
+from confmat.render.wording import EXPLANATIONS, and_joined, explanations, label_text, quoted
+from confmat.results.common import metric_blocks, metric_data
 from confmat.results.common.gap_findings import gap_findings
-from confmat.results.common.group_blocks import group_dots, group_table
+from confmat.results.common.group_blocks import MOST_PANELS, group_dots, group_table, largest_groups
 from confmat.results.common.label_numbers import PER_CLASS, LabelNumbers
-from confmat.results.common.summary import Examples, Plot
+from confmat.results.common.summary import OF_CLASSES, OF_COUNTS, Examples, Plot
 from confmat.stats.values import class_parts
 from confmat.tables.counts import PREDICTED
 
@@ -31,7 +45,6 @@ class LabelSummary(LabelNumbers):
     accuracy_title: ClassVar[str]
     accuracy_verb: ClassVar[str]
     confusion_titles: ClassVar[tuple[str, str]]
-    longest_name: ClassVar[int] = metric_blocks.LONGEST_NAME
 
     @property
     @abstractmethod
@@ -52,6 +65,8 @@ class LabelSummary(LabelNumbers):
         ends = percent_range(accuracy, self.settings.confidence)
         overall = f"The model {self.accuracy_verb} {percent(accuracy.value)} of rows{self.by_weight}{ends}."
         by_class = self.positive_findings() if self.is_binary else self._class_findings()
+        if self.rare_class is not None:
+            return [*by_class, overall, *self.against_commonest(), *gap_findings(self)]
         return [overall, *self.against_commonest(), *by_class, *gap_findings(self)]
 
     def against_commonest(self) -> Iterable[str]:
@@ -91,24 +106,40 @@ class LabelSummary(LabelNumbers):
             self.classes, self.evaluation.confusions, self._matrix_details, self.is_binary, of_tags, examples or {}
         )
 
+    def counts_block(self, title: str, room: Room) -> Matrix | Table:
+        """The counts as text holds them. Tags have a matrix each, and those are the rows of one table."""
+        return (self.class_table(room) if self.grid.counts.tags else self.matrix())._replace(title=title)
+
     def _matrix_details(self) -> MatrixDetails:
-        accuracy, size = self.as_named("accuracy"), f"n = {self.grid.n:,}{self.in_clusters}"
-        title = f"{self.accuracy_title} {percent(accuracy.value)}{percent_range(accuracy)}, {size}"
         recall, precision = (self.evaluation.class_values(self.class_query(name)) for name in ("recall", "precision"))
         parts = {name: class_parts(self.class_query(name), self.evaluation.tally) for name in PER_CLASS}
-        return MatrixDetails(title, recall, precision, self.worst_first, parts)
+        return MatrixDetails(self._matrix_titles(), recall, precision, self.worst_first, parts)
+
+    def _matrix_titles(self) -> list[str]:
+        size = f"n = {self.grid.n:,}{self.in_clusters}"
+        if self.has_rare_positives:
+            precision, recall = self.as_named("precision"), self.as_named("recall")
+            first, second = f"Precision {percent(precision.value)}", f"recall {percent(recall.value)}"
+            full, brief = f"{first}{percent_range(precision)},\n{second}{percent_range(recall)}", f"{first}, {second}"
+        else:
+            accuracy = self.as_named("accuracy")
+            brief = f"{self.accuracy_title} {percent(accuracy.value)}"
+            full = brief + percent_range(accuracy)
+        return [f"{full}, {size}", f"{brief}, {size}", brief]
 
     def class_table(self, room: Room) -> Table:
-        size, labels = self.grid.size, self.classes.labels
+        size = self.grid.size
         places, title = list(range(size)), ""
         if size > room.classes:
             places = self.worst_first[: room.worst_classes].tolist()
             title = f"The worst {len(places)} of {size:,}, by F1"
-        names = ["precision", "recall", "f1"] if self.class_names == list(PER_CLASS) else self.class_names[:3]
+        names = self.class_names[: room.class_metrics]
+        if self.class_names == list(PER_CLASS):
+            names = ["precision", "recall", "f1"]
         shown = [
-            columns.labels(self.noun, (labels[place] for place in places), self.longest_name),
+            columns.texts(self.noun, (self.class_name(place, room) for place in places)),
             *(columns.counts(name, counts[places]) for name, counts in self.class_counts.items()),
-            *metric_blocks.class_columns({name: self.for_each_class(name) for name in names}, places),
+            *metric_blocks.class_columns(self, {name: self.for_each_class(name) for name in names}, places, room),
         ]
         return Table(shown, title)
 
@@ -117,7 +148,7 @@ class LabelSummary(LabelNumbers):
         if not len(errors := cells.largest_errors(room.confusions)):
             return
         shown = [
-            columns.labels(title, (labels[place] for place in places[errors]), 32)
+            columns.labels(title, (labels[place] for place in places[errors]), room.name and 32)
             for title, places in zip(self.confusion_titles, (cells.actual, cells.predicted))
         ]
         shown.append(columns.counts("count", cells.counts[errors]))
@@ -143,7 +174,7 @@ class LabelSummary(LabelNumbers):
         return card._replace(text=text)
 
     def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
-        yield Cards("Metrics", list(map(self._card, self.names)))
+        yield Cards("Metrics", list(map(self._card, self.shown_names)))
         if room.details and self.grid.n:
             yield self.matrix(examples)
             yield from self.class_sections(room)
@@ -156,11 +187,25 @@ class LabelSummary(LabelNumbers):
 
     def plots(self) -> dict[str, Plot]:
         return {
-            "matrix": Plot(lambda room: self.matrix(), options=("confidence", "method")),
-            "classes": Plot(self._class_dots),
+            **self.matrix_plots(),
+            "classes": Plot(self._class_dots, looks=OF_CLASSES),
             "metrics": Plot(lambda room: metric_blocks.metric_dots(self)),
-            "groups": Plot(lambda room: group_dots(self, room)),
+            "groups": Plot(lambda room: group_dots(self, room), looks=["top"]),
         }
+
+    def matrix_plots(self) -> dict[str, Plot]:
+        """A few groups stand side by side, unless the one matrix is asked for."""
+        options = ("confidence", "method")
+        one = Plot(lambda room: self.matrix()._replace(names=room.names), options, OF_COUNTS)
+        several = Plot(self._group_matrices, options, OF_COUNTS, has_panels=True)
+        if 1 < len(self.groups) <= MOST_PANELS and self.grid.size <= MOST_PANELS:
+            return {"matrices": several, "matrix": one}
+        return {"matrix": one, "matrices": several}
+
+    def _group_matrices(self, room: Room) -> Matrices:
+        title, groups = largest_groups(self, MOST_PANELS)
+        matrices = [group.matrix()._replace(title=label_text(key, 40), names=room.names) for key, group in groups]
+        return Matrices(title, matrices, self.evaluation.confusions)
 
     def _class_dots(self, room: Room) -> Dots:
         names = self.class_names if self.settings.metrics else ["precision", "recall"]
@@ -168,14 +213,25 @@ class LabelSummary(LabelNumbers):
         return metric_blocks.class_dots(self, metrics, self.worst_first, room)
 
     def tidy_rows(self) -> Iterator[dict[str, Any]]:
-        return metric_blocks.tidy_rows(self, self.all_names, self.class_metrics, self.evaluation.support)
+        return metric_data.tidy_rows(self, self.all_names, self.class_metrics)
+
+    def scalars(self) -> Iterator[tuple[Path, float]]:
+        """Two classes need no values of their own, since the positive one's tell of both."""
+        asked = self.settings.metrics or ("precision", "recall", "f1")
+        names = [] if self.is_binary else filter(self._is_of_each, asked)
+        each = {name: self.evaluation.class_values(self.class_query(name)) for name in names}
+        return metric_data.scalars(self, self.all_names, each)
+
+    def _is_of_each(self, name: str) -> bool:
+        metric, spelled = parse(name)
+        return metric.scope == "class" and not {*spelled, *self.settings.keywords} & {"label", "average"}
 
     def _json(self, labels: list[Any]) -> dict[str, Any]:
         return {
             "unanswered": self.grid.unanswered(PREDICTED).total(),
             **self._json_cells([*labels, None]),
-            "metrics": metric_blocks.json_metrics(self, dict.fromkeys([*self.all_names, *self.group_names])),
-            "classes": metric_blocks.json_classes(labels, self._json_counts, self.class_metrics),
+            "metrics": metric_data.json_metrics(self, dict.fromkeys([*self.all_names, *self.group_names])),
+            "classes": metric_data.json_classes(labels, self._json_counts, self.class_metrics),
         }
 
     def document(self) -> dict[str, Any]:

@@ -1,19 +1,19 @@
-"""The metrics of the whole table and of each class, as blocks, tidy rows and JSON."""
+"""The metrics of the whole table and of each class, as blocks."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+
+import numpy as np
 
 from confmat.arrays import Array
-from confmat.queries.parsing import parse
+from confmat.formulas.tally import Proportion
 from confmat.render import columns
 from confmat.render.blocks import Card, Column, Dots, Table
-from confmat.render.numbers import json_interval, json_number, level, percent
+from confmat.render.numbers import fraction_text, level, percent
 from confmat.render.room import Room
 from confmat.render.wording import first_sentence, label_text, metric_title
 from confmat.results.common.summary import Summary
 from confmat.stats.interval import Intervals
 
-LONGEST_NAME, LONGEST_PLOTTED_NAME = 24, 34
 _ON_AVERAGES = {
     "macro": "Each class counts equally.",
     "weighted": "Each class counts by its size.",
@@ -22,17 +22,24 @@ _ON_AVERAGES = {
 }
 
 
-def metric_table(summary: Summary) -> Table:
-    found = list(map(summary.estimate, summary.names))
-    shown = [
-        Column("metric", summary.names, metric_title, left=True),
-        columns.figures("value", (each.value for each in found)),
-    ]
+def metric_table(summary: Summary, room: Room) -> Table:
+    names = summary.shown_names
+    found = list(map(summary.estimate, names))
+    shown = [Column("metric", names, metric_title, left=True), columns.figures("value", (each.value for each in found))]
+    if room.fractions and any(fractions := [of_rows(summary.fraction(name)) for name in names]):
+        shown.insert(1, Column("n/N", fractions, fraction_text))
     if summary.design.has_intervals:
         shown.append(columns.bounds(summary.settings.confidence, found))
     if summary.settings.methods:
         shown.append(columns.texts("method", (each.method for each in found)))
     return Table(shown, may_fold=len(found) > 6 and summary.grid.size > 2)
+
+
+def of_rows(fraction: Proportion | None, place: int | tuple[()] = ()) -> tuple[float, float] | None:
+    """n and N, where both are numbers of rows, as F1's are not."""
+    if fraction is None or fraction.odds != 1:
+        return None
+    return float(np.asarray(fraction.part)[place]), float(np.asarray(fraction.whole)[place])
 
 
 def card(summary: Summary, name: str) -> Card:
@@ -52,7 +59,7 @@ def axis_title(summary: Summary, what: str = "Value") -> str:
 
 def metric_dots(summary: Summary) -> Dots:
     """Unbounded metrics would squeeze the others, so they are shown only if asked for."""
-    names = [name for name in summary.names if summary.query(name).metric.bounded or summary.settings.metrics]
+    names = [name for name in summary.shown_names if summary.query(name).metric.bounded or summary.settings.metrics]
     series = {"": list(map(summary.estimate, names))}
     return Dots(
         f"Metrics, n = {summary.grid.n:,}{summary.in_clusters}",
@@ -68,51 +75,18 @@ def class_dots(summary: Summary, metrics: Mapping[str, Intervals], worst_first: 
     title = f"{nouns.capitalize()}, the worst first"
     if size > room.classes:
         title = f"The worst {len(places)} of {size:,} {nouns}"
-    names = [label_text(summary.classes.labels[place], LONGEST_PLOTTED_NAME) for place in places]
+    names = [summary.class_name(place, room) for place in places]
     series = {name: list(map(found.at, places)) for name, found in metrics.items()}
     return Dots(title, axis_title(summary), names, series)
 
 
-def class_columns(metrics: Mapping[str, Intervals], places: Sequence[int]) -> list[Column]:
-    return [columns.intervals(name, map(found.at, places)) for name, found in metrics.items()]
-
-
-def tidy_row(summary: Summary, name: str) -> dict[str, Any]:
-    query = summary.query(name)
-    parameters = ", ".join(f"{key}={value}" for key, value in parse(name)[1].items() if key not in ("label", "average"))
-    return {
-        "label": None if query.place is None else summary.classes.labels[query.place],
-        "average": query.average,
-        "metric": f"{query.metric.name}({parameters})" if parameters else query.metric.name,
-        "n": summary.grid.n,
-        **vars(summary.estimate(name)),
-    }
-
-
-def tidy_rows(
-    summary: Summary, names: Iterable[str], metrics: Mapping[str, Intervals], support: Array
-) -> Iterator[dict[str, Any]]:
-    """The headline metrics, and then those of each class. One that is both comes once."""
-    for name in names:
-        row = tidy_row(summary, name)
-        if row["label"] is None or row["metric"] not in metrics:
-            yield row
-    for metric, found in metrics.items():
-        ends = {"value": found.value.tolist(), "low": found.low.tolist(), "high": found.high.tolist()}
-        labels = list(summary.classes.labels)
-        yield {"label": labels, "metric": metric, "method": found.method, "n": support.tolist(), **ends}
-
-
-def json_metrics(summary: Summary, names: Iterable[str]) -> dict[str, Any]:
-    return {name: json_interval(summary.estimate(name)) for name in names}
-
-
-def json_classes(labels: list[Any], counts: Mapping[str, Array], metrics: Mapping[str, Intervals]) -> list[Any]:
-    def column(found: Intervals) -> list[dict[str, Any]]:
-        ends = zip(*(map(json_number, end.tolist()) for end in (found.value, found.low, found.high)))
-        return [{"value": value, "low": low, "high": high, "method": found.method} for value, low, high in ends]
-
-    rows = zip(labels, zip(*(array.tolist() for array in counts.values())), *map(column, metrics.values()))
-    return [
-        {"label": label, **dict(zip(counts, row)), "metrics": dict(zip(metrics, found))} for label, row, *found in rows
-    ]
+def class_columns(
+    summary: Summary, metrics: Mapping[str, Intervals], places: Sequence[int], room: Room
+) -> list[Column]:
+    shown = []
+    for name, found in metrics.items():
+        column = columns.intervals(name, map(found.at, places))
+        if room.fractions and (fractions := summary.class_fractions(name)):
+            column = columns.with_fractions(column, (of_rows(fractions, place) for place in places))
+        shown.append(column)
+    return shown

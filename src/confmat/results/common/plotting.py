@@ -1,33 +1,28 @@
 """Which picture of a summary was asked for, and whether the options apply to it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from confmat.errors import ConfmatError, listing, one_of, shown
+from confmat.labels.identity import name_of
 from confmat.messages import option
 from confmat.render.blocks import Picture
+from confmat.render.look import Look
 from confmat.render.room import Room
-from confmat.results.common.summary import Summary
+from confmat.results.common.naming import names_by_label
+from confmat.results.common.summary import OF_CLASSES, OF_COUNTS, Plot, Summary
 
-_MOST_ROWS = 30
+_MOST_ROWS, _LONGEST_NAME = 30, 34
 _SPELLINGS = {"precision_recall": "pr", "precision-recall": "pr", "threshold": "thresholds"}
 
 
-def picture_of(
-    summary: Summary,
-    kind: str | None,
-    order: object = None,
-    top: int | None = None,
-    one_axes: bool = False,
-    options: Collection[str] = (),
-) -> Picture:
-    """`options` names those of `summary` that were given for this picture alone, and so must change it."""
+def picture_of(summary: Summary, kind: str | None, look: Look, axes: int = 0, options: Collection[str] = ()) -> Picture:
+    """`axes` is how many the caller gave.
+
+    `options` names those of `summary` that were given for this picture alone, and so must change it.
+    """
     plots = summary.plots()
-    if one_axes:
-        plots.pop("all", None)
-    if not kind:
-        kind = "matrix" if order is not None and "matrix" in plots else next(iter(plots))
-    kind = one_of("kind", _SPELLINGS.get(kind, kind), list(plots))
-    _check_classes_picked(kind, order, top)
+    kind = one_of("kind", _SPELLINGS.get(kind, kind), list(plots)) if kind else _usual_kind(plots, look, axes)
+    _check_looks(plots, kind, look)
     taken = plots[kind].options
     if taken is not None and (unused := set(options) - set(taken)):
         others = [name for name, plot in plots.items() if plot.options is None]
@@ -35,19 +30,34 @@ def picture_of(
             f"{option(min(unused))} does not apply to the plot of the kind {shown(kind)}.",
             f"The kinds {listing(others)} take all the options of summary().",
         )
+    if axes and look.figsize:
+        raise ConfmatError("figsize= is for a new figure, and ax= has its own. Give the size to pyplot.subplots.")
     if not summary.grid.n or not summary.grid.size:
         raise ConfmatError("There are no rows to plot.")
-    rows = top or _MOST_ROWS
-    room = Room(classes=rows, changed_classes=rows, groups=rows, legend_intervals="confidence" in options)
-    return plots[kind].picture(room)
+    rows = look.top or _MOST_ROWS
+    room = Room(classes=rows, changed_classes=rows, groups=rows, name=_LONGEST_NAME, names=_names(summary, look))
+    return plots[kind].picture(room._replace(legend_intervals="confidence" in options))
 
 
-def _check_classes_picked(kind: str, order: object, top: int | None) -> None:
-    if top is not None and (not isinstance(top, int) or top < 2):
-        raise ConfmatError(f"top must be a number of classes from 2 up, but is {shown(top)}.")
-    if order is not None and kind != "matrix":
-        raise ConfmatError(f"{option('order')} is for the plot of a matrix, not of {kind}. Leave it out.")
-    if top is not None and kind not in ("matrix", "classes", "groups"):
-        raise ConfmatError(f"{option('top')} is for plots of a matrix, classes or groups, not of {kind}. Leave it out.")
-    if top is not None and order is not None and not isinstance(order, str):
-        raise ConfmatError("A list as order= picks the classes already. Leave top= out.")
+def _usual_kind(plots: Mapping[str, Plot], look: Look, axes: int) -> str:
+    """The first that suits the caller's Axes, and any options that only a matrix has."""
+    of_a_matrix = set(look.given) & set(OF_COUNTS) - set(OF_CLASSES)
+    suited = [kind for kind, plot in plots.items() if not axes or plot.has_panels == (axes > 1)] or list(plots)
+    return next((kind for kind in suited if of_a_matrix <= set(plots[kind].looks)), suited[0])
+
+
+def _check_looks(plots: Mapping[str, Plot], kind: str, look: Look) -> None:
+    for name in look.given:
+        if name in OF_COUNTS and name not in plots[kind].looks:
+            others = [other for other, plot in plots.items() if name in plot.looks]
+            raise ConfmatError(
+                f"{option(name)} does not apply to the plot of the kind {shown(kind)}.",
+                f"Leave it out, or ask for one of the kinds {listing(others)}." if others else "Leave it out.",
+            )
+
+
+def _names(summary: Summary, look: Look) -> list[str]:
+    if look.names is None:
+        return []
+    given = names_by_label(look.names, summary.classes, option("names"))
+    return [name_of(given.get(label, label)) for label in summary.classes.labels]

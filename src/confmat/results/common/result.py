@@ -1,14 +1,13 @@
 """A result accounts for its rows. One that has a table of its own also merges and saves."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, ClassVar, Self, TypeAlias
+from typing import Any, ClassVar, Self
 
 from confmat.errors import ConfmatError
-from confmat.labels.classes import Classes
-from confmat.labels.identity import MISSING, Value, canonical
+from confmat.results.common.naming import NewNames, are_by_place, names_by_label
 from confmat.results.common.presentable import Presentable
 from confmat.tables.aligning import align, renamed
 from confmat.tables.counts import Shape
@@ -16,9 +15,7 @@ from confmat.tables.grid import Grid
 from confmat.tables.merging import merge
 from confmat.tables.storage import files
 from confmat.tables.table import Table
-from confmat.typing import GroupKey, Label, LabelLike, PathLike, SupportsItems
-
-NewNames: TypeAlias = SupportsItems[LabelLike, LabelLike] | Callable[..., LabelLike]
+from confmat.typing import GroupKey, Label, PathLike
 
 
 class Result(Presentable):
@@ -51,9 +48,10 @@ class Result(Presentable):
 
     @abstractmethod
     def relabel(self, names: NewNames, keep_order: bool = False) -> Self:
-        """The result with labels renamed, by a dict or a function. Classes given one name become one class.
+        """The result with labels renamed, by a list, a dict or a function. Classes given one name become one class.
 
-        Labels that were sorted are sorted anew, unless `keep_order`.
+        A list has a name for each of `labels`, and keeps their order. Otherwise labels that were sorted are sorted
+        anew, unless `keep_order`.
         """
 
 
@@ -74,9 +72,9 @@ class Storable(Result):
 
     def relabel(self, names: NewNames, keep_order: bool = False) -> Self:
         classes, schema = self._grid.classes, self._grid.schema
-        order = classes.labels if keep_order else schema.order
+        order = classes.labels if keep_order or are_by_place(names) else schema.order
         seen = Table(self._grid.counts.collapsed(), replace(schema, order=order, positive=classes.positive_label))
-        table = renamed(seen, _checked_names(names, classes))
+        table = renamed(seen, names_by_label(names, classes, "relabel"))
         if (scores := table.counts.scores) and len(set(scores.labels)) < len(scores.labels):
             raise ConfmatError("Classes that each have a column of scores cannot become one. Add their scores first.")
         return type(self)(table)
@@ -103,14 +101,3 @@ def check_mergeable(kinds: Sequence[str]) -> None:
     first, *others = (kind.replace("_", " ") for kind in dict.fromkeys(kinds))
     if others:
         raise ConfmatError(f"Only tables of one kind merge, but one is {first} and one is {others[0]}.")
-
-
-def _checked_names(names: NewNames, classes: Classes) -> dict[Value, Value]:
-    pairs: Iterable[tuple[LabelLike, LabelLike]]
-    pairs = [(label, names(label)) for label in classes.labels] if callable(names) else names.items()
-    new = {canonical(old, "relabel"): canonical(name, "relabel") for old, name in pairs}
-    if MISSING in new.values():
-        raise ConfmatError("relabel cannot give a class no name. To leave rows out, count with ignore=.")
-    if classes.labels and not new.keys() & classes.places.keys():  # the keys may spell the labels, as "1" does 1
-        return {classes.labels[classes.find(old, "relabel's key")]: name for old, name in new.items()}
-    return new

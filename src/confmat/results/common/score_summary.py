@@ -17,7 +17,8 @@ from confmat.queries import building
 from confmat.queries.settings import Settings
 from confmat.render.blocks import Cards
 from confmat.render.numbers import percent, percent_range
-from confmat.results.common import metric_blocks
+from confmat.render.scalars import Path
+from confmat.results.common import metric_blocks, metric_data
 from confmat.results.common.label_summary import LabelSummary
 from confmat.results.common.summary import Summary
 from confmat.stats.designs.design import Design
@@ -70,12 +71,19 @@ class ScoreSummary(Summary):
     def _estimate(self, name: str, method: str | None) -> Interval:
         return scores.estimate(self.scoring, self.query(name), self.settings.confidence, method)
 
+    def value(self, name: str) -> float:
+        return self.scoring.value(self.query(name))
+
     @cached_property
     def support(self) -> Array:
         return self.scoring.class_totals(self.scoring.counts.weights.rows)
 
     @property
     def class_metrics(self) -> dict[str, Intervals]:
+        return {}
+
+    @property
+    def class_values(self) -> dict[str, Array]:
         return {}
 
     @property
@@ -145,10 +153,15 @@ class ScoreSummary(Summary):
         return Cards(title, [metric_blocks.card(self, name) for name in self.names])
 
     def tidy_rows(self) -> Iterator[dict[str, Any]]:
-        yield from metric_blocks.tidy_rows(self, self.names, self.class_metrics, self.support)
+        yield from metric_data.tidy_rows(self, self.names, self.class_metrics)
         if self.decided:
             yield from self.decided.tidy_rows()
 
+    def scalars(self) -> Iterator[tuple[Path, float]]:
+        yield from metric_data.scalars(self, self.names, {} if self.settings.metrics else self.class_values)
+        if self.decided and not self.settings.metrics:
+            yield from self.decided.scalars()
+
     def _json(self, labels: list[Any]) -> dict[str, Any]:
-        classes = metric_blocks.json_classes(labels, {"support": self.support}, self.class_metrics)
-        return {"metrics": metric_blocks.json_metrics(self, self.names), "classes": classes}
+        classes = metric_data.json_classes(labels, {"support": self.support}, self.class_metrics)
+        return {"metrics": metric_data.json_metrics(self, self.names), "classes": classes}

@@ -8,13 +8,15 @@ from typing import Any, ClassVar, NamedTuple, Self, TypeAlias, TypeVar
 from confmat import refusals
 from confmat.errors import ConfmatError, listing, plural
 from confmat.formulas.registry import Metric
+from confmat.formulas.tally import Proportion
 from confmat.labels.identity import jsonable
 from confmat.messages import option
 from confmat.queries.settings import Settings
 from confmat.refusals import UnfitMethodError
 from confmat.render.blocks import Compact, Findings, Notes, Picture, Section
 from confmat.render.room import Room
-from confmat.render.wording import quoted
+from confmat.render.scalars import Path
+from confmat.render.wording import label_text, quoted
 from confmat.stats.designs.design import Design
 from confmat.stats.interval import Interval
 from confmat.stats.query import Query
@@ -24,11 +26,16 @@ from confmat.tables.grid import Grid
 T = TypeVar("T")
 Examples: TypeAlias = Mapping[Any, Sequence[object]]
 SMALL_GROUP = 30
+OF_CLASSES = ("names", "top")
+OF_CELLS = (*OF_CLASSES, "order", "colorbar")
+OF_COUNTS = (*OF_CELLS, "show", "normalize", "margins")
 
 
 class Plot(NamedTuple):
     picture: Callable[[Room], Picture]
     options: Collection[str] | None = None  # those of `summary` that change it; None for all
+    looks: Collection[str] = ()  # those of `plot` that do, beyond the ones that every picture takes
+    has_panels: bool = False
 
 
 class Summary(ABC):
@@ -59,6 +66,11 @@ class Summary(ABC):
         """The headline metrics, as they are spelled in text."""
 
     @property
+    def shown_names(self) -> list[str]:
+        """The headline metrics that a reader sees, in the order that suits these rows."""
+        return self.names
+
+    @property
     @abstractmethod
     def group_names(self) -> list[str]:
         """The metrics on which groups are set side by side."""
@@ -76,6 +88,17 @@ class Summary(ABC):
 
     @abstractmethod
     def _estimate(self, name: str, method: str | None) -> Interval: ...
+
+    @abstractmethod
+    def value(self, name: str) -> float:
+        """Without the cost of an interval."""
+
+    def fraction(self, name: str) -> Proportion | None:
+        """If the metric is a share of rows."""
+        return None
+
+    def class_fractions(self, name: str) -> Proportion | None:
+        return None
 
     def estimate(self, name: str) -> Interval:
         if name not in self._estimates:
@@ -141,6 +164,9 @@ class Summary(ABC):
     def noun(self) -> str:
         return "tag" if self.grid.counts.tags else "class"
 
+    def class_name(self, place: int, room: Room) -> str:
+        return label_text((room.names or self.classes.labels)[place], room.name)
+
     @property
     def by(self) -> str:
         return ", ".join(field.name for field in self.grid.counts.by)
@@ -204,6 +230,10 @@ class Summary(ABC):
         yield from self.body(room)
         yield Notes(self.notes)
 
+    def write_up(self, room: Room) -> Iterator[Compact]:
+        """For a document or a comment, which is read from the top down."""
+        return self.outline(room)
+
     def page(self, room: Room, examples: Examples) -> Iterator[Section]:
         yield Findings([*self.findings(), *self.sampling_notes, *self.grid.cautions])
         yield from self.sections(room, examples)
@@ -215,6 +245,10 @@ class Summary(ABC):
     @abstractmethod
     def tidy_rows(self) -> Iterator[dict[str, Any]]:
         """Each is one row or, where its label is a list, a row for each label."""
+
+    @abstractmethod
+    def scalars(self) -> Iterator[tuple[Path, float]]:
+        """Each value of these rows, without their groups."""
 
     @abstractmethod
     def _json(self, labels: list[Any]) -> dict[str, Any]:

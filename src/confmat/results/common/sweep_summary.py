@@ -39,7 +39,7 @@ class SweepSummary(ScoreSummary):
         return f", and roc_auc is within {figure(self.scoring.auc_error_bound, 5)} of its exact value"
 
     def body(self, room: Room) -> Iterator[Compact]:
-        yield metric_table(self)
+        yield metric_table(self, room)
         yield from self.group_table(room)
 
     def group_table(self, room: Room) -> Iterator[Groups]:
@@ -61,10 +61,10 @@ class SweepSummary(ScoreSummary):
         yield from self.group_table(room)
 
     def roc(self, room: Room) -> Curves:
-        return curves.Sweeps({"": self.scoring}, self.settings.confidence).roc(room)
+        return curves.Sweeps([("", self.scoring)], self.settings.confidence).roc(room)
 
     def precision_recall(self, room: Room) -> Curves:
-        return curves.Sweeps({"": self.scoring}, self.settings.confidence).precision_recall(room)
+        return curves.Sweeps([("", self.scoring)], self.settings.confidence).precision_recall(room)
 
     def by_threshold(self, room: Room) -> Curves:
         return curves.by_threshold(self.scoring, room)
@@ -85,13 +85,13 @@ class SweepSummary(ScoreSummary):
 
     def plots(self) -> dict[str, Plot]:
         return {
-            "all": Plot(self._overview, options=["confidence"]),
+            "all": Plot(self._overview, options=["confidence"], has_panels=True),
             "roc": Plot(self.roc, options=["confidence"]),
             "pr": Plot(self.precision_recall, options=["confidence"]),
             "thresholds": Plot(self.by_threshold, options=[]),
             "calibration": Plot(self.reliability, options=["confidence"]),
             "metrics": Plot(lambda room: metric_dots(self)),
-            "groups": Plot(lambda room: group_dots(self, room)),
+            "groups": Plot(lambda room: group_dots(self, room), looks=["top"]),
         }
 
     def _json(self, labels: list[Any]) -> dict[str, Any]:

@@ -1,22 +1,27 @@
 """A summary in each format. A new format is a file in `render/`, and a method here that hands it the blocks."""
 
-from collections.abc import Collection
-from typing import TYPE_CHECKING, Any, cast, overload
+from collections.abc import Callable, Collection, Iterable
+from typing import TYPE_CHECKING, Any, TypeAlias, Unpack, cast, overload
 
 from confmat.errors import ConfmatError, plural
 from confmat.labels.identity import name_of
 from confmat.output import write_text
-from confmat.render.room import Room
+from confmat.render.blocks import Compact
+from confmat.render.look import Look
+from confmat.render.room import ALL, SCREEN, Room
+from confmat.render.scalars import flat
 from confmat.render.text import as_text
 from confmat.render.tidy import TidyTable
 from confmat.render.wording import label_text
 from confmat.results.common.group_blocks import small_mark
 from confmat.results.common.plotting import picture_of
 from confmat.results.common.summary import Summary
-from confmat.typing import Examples, Order, PathLike, PlotKind, ResultDict
+from confmat.typing import Examples, LookOptions, PathLike, PlotAxes, PlotKind, ResultDict
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+Renderer: TypeAlias = Callable[[Iterable[Compact], Room, Callable[[str], str]], str]
 
 
 class View:
@@ -30,17 +35,20 @@ class View:
     ...
     """
 
-    def __init__(self, summary: Summary) -> None:
+    def __init__(self, summary: Summary, full: bool = False) -> None:
         summary.check_settings()
-        self._summary = summary
+        self._summary, self._room = summary, ALL if full else SCREEN
 
     def __repr__(self) -> str:
-        return as_text(self._summary.outline(Room()))
+        return self._text()
+
+    def _text(self, worded: Callable[[str], str] = str) -> str:
+        return as_text(self._summary.outline(self._room), self._room, worded)
 
     def _repr_html_(self) -> str:
         from confmat.render.html import notebook_html
 
-        return notebook_html(self._summary.outline(Room()))
+        return notebook_html(self._summary.outline(self._room), self._room)
 
     @property
     def notes(self) -> list[str]:
@@ -50,6 +58,29 @@ class View:
     def to_dict(self) -> ResultDict:
         """Plain data for JSON: full precision, None for undefined and "inf" for infinity."""
         return cast(ResultDict, self._summary.document())
+
+    def to_markdown(self) -> str:
+        """The matrix and the metrics as GitHub's Markdown. A comparison opens with its verdict."""
+        from confmat.render.markdown import as_markdown
+
+        return self._write_up(as_markdown)
+
+    def to_latex(self) -> str:
+        """The matrix and the metrics as LaTeX, which needs the package booktabs."""
+        from confmat.render.latex import as_latex
+
+        return self._write_up(as_latex)
+
+    def _write_up(self, renderer: Renderer, worded: Callable[[str], str] = str) -> str:
+        room = self._room.for_document()
+        return renderer(self._summary.write_up(room), room, worded)
+
+    def scalars(self, prefix: str = "") -> dict[str, float]:
+        """Each value under a flat name that experiment trackers accept."""
+        found = list(self._summary.scalars())
+        for key, group in self._summary.groups.items():
+            found += [(("groups", name_of(key), *path), value) for path, value in group.scalars()]
+        return flat(found, prefix)
 
     def table(self) -> TidyTable:
         """One row for each group, class and metric."""
@@ -66,22 +97,16 @@ class View:
         return TidyTable(columns)
 
     def plot(
-        self,
-        kind: PlotKind | None = None,
-        *,
-        ax: "Axes | None" = None,
-        order: Order | None = None,
-        top: int | None = None,
+        self, kind: PlotKind | None = None, *, ax: "PlotAxes | None" = None, **look: Unpack[LookOptions]
     ) -> "Axes":
-        """Draw one `kind` of picture on `ax` or a new figure, and return the Axes."""
-        return self._plot(kind, ax, order, top)
+        """Draw a picture, and return its Axes. A result's own `plot` describes the options."""
+        return self._plot(kind, ax, Look.of(look))
 
-    def _plot(
-        self, kind: str | None, ax: "Axes | None", order: object, top: int | None, options: Collection[str] = ()
-    ) -> "Axes":
-        from confmat.render.plots import draw
+    def _plot(self, kind: str | None, ax: "PlotAxes | None", look: Look, options: Collection[str] = ()) -> "Axes":
+        from confmat.render.plots import draw, listed_axes
 
-        return draw(picture_of(self._summary, kind, order, top, ax is not None, options), ax, order, top)
+        axes = listed_axes(ax)
+        return draw(picture_of(self._summary, kind, look, len(axes), options), look, axes)
 
     @overload
     def report(self, path: None = None, title: str | None = None, examples: Examples | None = None) -> str: ...

@@ -1,0 +1,30 @@
+"""What `--help` prints: plain text, with each flag under its heading and no Python types."""
+
+from typing import Any
+
+from typer.core import TyperCommand, TyperOption
+
+_HEADINGS = ("Counts", "Columns", "Labels", "Files", "Threshold", "Metrics", "Output", "Picture", "Options")
+
+
+class Command(TyperCommand):
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        arguments = [each for each in self.params if not isinstance(each, TyperOption)]
+        return [*(str(each.metavar) if each.required else f"[{each.metavar}]" for each in arguments), "[OPTIONS]"]
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {heading: [] for heading in ("Arguments", *_HEADINGS)}
+        for each in self.get_params(ctx):
+            if isinstance(each, TyperOption):
+                spelled = " ".join([", ".join([*each.opts, *each.secondary_opts]), each.metavar or ""]).strip()
+                sections[each.rich_help_panel or "Options"].append((spelled, each.help or ""))
+            else:
+                sections["Arguments"].append((str(each.metavar), getattr(each, "help", "")))
+        for heading, rows in sections.items():
+            if rows:
+                with formatter.section(heading):
+                    formatter.write_dl(rows, col_max=26)
+
+    def format_epilog(self, ctx: Any, formatter: Any) -> None:
+        """Unwrapped, so that an example can be copied."""
+        formatter.write(f"\n{self.epilog}\n")

@@ -1,0 +1,128 @@
+"""Blocks as LaTeX, to paste or `\\input`. It needs booktabs alone, and its tables fit an ordinary page."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from confmat.render.blocks import Compact, Table
+from confmat.render.flattening import flattened
+from confmat.render.room import Room
+from confmat.render.wording import printable
+
+_SPELLED = {
+    **{mark: "\\" + mark for mark in "#$%&_{}"},
+    **{mark: f"{{{mark}}}" for mark in "[*"},  # after \\, each would be read as its argument
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    "−": "$-$",
+    "≤": r"$\leq$",
+    "≥": r"$\geq$",
+    "±": r"$\pm$",
+}
+_TOKENS = re.compile(
+    r"""(?P<minus>(?<![^\s\[(])-(?=\d))
+      | (?P<opening>(?<![^\s\[(])["'](?=\S))
+      | (?P<ligature>-(?=-)|,(?=,)|'(?='))
+      | .""",
+    re.VERBOSE,
+)
+_WIDEST_CELL, _MOST_ROWS = 30, 36  # a wider cell wraps, and a longer table goes on in another
+
+
+class _Size(NamedTuple):
+    """Widths are in digits. A page of the standard classes holds 66 of them at the normal size."""
+
+    commands: str
+    line: float
+    gap: float  # between two columns
+
+
+_SIZES = (
+    _Size("", 64, 2.4),
+    _Size(r"\small\setlength{\tabcolsep}{4pt}", 69, 1.8),
+    _Size(r"\footnotesize\setlength{\tabcolsep}{3pt}", 77, 1.5),
+)
+
+
+def as_latex(blocks: Iterable[Compact], room: Room, worded: Callable[[str], str] = str) -> str:
+    pieces = [r"% Needs \usepackage{booktabs}"]
+    for block in flattened(blocks, room, worded):
+        pieces += _tables(block) if isinstance(block, Table) else [rf"\noindent {escaped(block)}"]
+    return "\n\n".join(pieces) + "\n"
+
+
+def escaped(text: str) -> str:
+    return _TOKENS.sub(_spelled, printable(text))
+
+
+def _spelled(token: re.Match[str]) -> str:
+    mark = token[0]
+    match token.lastgroup:
+        case "minus":
+            return "$-$"
+        case "opening":
+            return "``" if mark == '"' else "`"
+        case "ligature":
+            return mark + "{}"
+    return "''" if mark == '"' else _SPELLED.get(mark, mark)
+
+
+def _width(text: str) -> float:
+    """Roughly, in digits."""
+    narrow, wide = sum(map(text.count, "iljtf.,:[]()' ")), sum(char.isupper() or char in "mw=+<%" for char in text)
+    return len(text) - 0.38 * narrow + 0.55 * wide + sum(char > "\u2e7f" for char in text)
+
+
+def _tables(table: Table) -> Iterator[str]:
+    """One or, where that would run off the page, several that each repeat the first column."""
+    header = [column.title for column in table.columns]
+    if table.sides:
+        header[0] = table.sides[0]
+    rows = table.texts
+    widths = [max(map(_width, set(texts))) for texts in zip(header, *rows)]
+    size = next((size for size in _SIZES if len(_columns_by_page(widths, size)) == 1), _SIZES[-1])
+    title = table.title
+    for columns in _columns_by_page(widths, size):
+        for start in range(0, len(rows), _MOST_ROWS):
+            kept = [[row[place] for place in columns] for row in (header, *rows[start : start + _MOST_ROWS])]
+            lines = [r"\begin{center}" + size.commands]
+            if title:
+                lines.append(rf"\textbf{{{escaped(title)}}}\par\nopagebreak\smallskip")
+            has_totals = bool(table.sides) and start + _MOST_ROWS >= len(rows)
+            yield "\n".join([*lines, *_tabular(table, columns, widths, kept, has_totals), r"\end{center}"])
+            title = ""
+
+
+def _columns_by_page(widths: Sequence[float], size: _Size) -> list[list[int]]:
+    needs = [min(width, _WIDEST_CELL) + size.gap for width in widths]
+    pages, used = [[0]], needs[0]
+    for place, need in enumerate(needs[1:], 1):
+        if used + need > size.line and len(pages[-1]) > 1:
+            pages.append([0])
+            used = needs[0]
+        pages[-1].append(place)
+        used += need
+    return pages
+
+
+def _tabular(
+    table: Table, columns: Sequence[int], widths: Sequence[float], rows: Sequence[Sequence[str]], has_totals: bool
+) -> list[str]:
+    def alignment(place: int) -> str:
+        if widths[place] > _WIDEST_CELL:
+            return f"p{{{_WIDEST_CELL / 2:g}em}}"
+        return "l" if table.columns[place].left else "r"
+
+    header, *body = (" & ".join(map(escaped, row)) + r" \\" for row in rows)
+    lines = [rf"\begin{{tabular}}{{{''.join(map(alignment, columns))}}}", r"\toprule"]
+    classes = sum(0 < place < len(table.columns) - 1 for place in columns)
+    if table.sides and classes:
+        lines += [rf" & \multicolumn{{{classes}}}{{c}}{{{table.sides[1]}}} \\", rf"\cmidrule(lr){{2-{classes + 1}}}"]
+    if has_totals and len(body) > 1:
+        body.insert(-1, r"\midrule")
+    return [*lines, header, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]

@@ -1,0 +1,71 @@
+"""Giving each of some matrices its Axes, all of one size."""
+
+import math
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
+
+from confmat.render.plots.canvas import Canvas
+from confmat.render.plots.layout import PAD, Fitting, Layout, Room
+from confmat.render.plots.lettering import POINTS, fitted, height_of, label_style
+from confmat.render.plots.slots import place, slot_of
+
+_EDGE = 4.0  # points, around a new figure
+
+
+def on_given_axes(fitting: Fitting, canvas: Canvas, title: str) -> Layout:
+    """Each Axes shrinks about its middle, until its labels stay in its slot."""
+    slots = list(map(slot_of, canvas.given))
+    largest = min(min(np.divide(slot.inner.size, fitting.shape)) for slot in slots)
+    width, height = np.min([slot.outer.size for slot in slots], axis=0)
+    layout = fitting.layout(Room(width, height, largest_cell=largest))
+    size = layout.cell * np.array(fitting.shape)
+    for ax, (outer, inner) in zip(canvas.given, slots):
+        lowest = outer.min + np.array([layout.left, layout.below])
+        highest = outer.max - size - np.array([layout.right + layout.key, layout.above])
+        place(ax, Bbox.from_bounds(*np.clip(inner.min + (inner.size - size) / 2, lowest, highest), *size))
+    if title:
+        canvas.given[0].figure.suptitle(title, fontsize=canvas.theme.title_size, **label_style([title]))
+    return layout
+
+
+def on_new_figure(fitting: Fitting, canvas: Canvas, title: str, columns: int | None) -> tuple[list[Axes], Layout, int]:
+    """The Axes, their layout, and how many stand in a row. `title` is that of the whole figure."""
+    count, title_size = len(fitting.heats), canvas.theme.title_size
+    page = np.multiply(canvas.look.figsize, POINTS) if canvas.look.figsize else None
+    columns = columns or _columns(count, None if page is None else page[0] / page[1])
+    rows = math.ceil(count / columns)
+
+    def heading(width: float) -> tuple[str, float]:
+        text = fitted([title], width, title_size)
+        return text, (height_of([text], title_size) + 2 * PAD if title else 0)
+
+    if page is None:
+        room = Room(columns=columns, rows=rows, largest_cell=fitting.natural_cell(columns))
+    else:
+        room = Room(page[0] - 2 * _EDGE, page[1] - 2 * _EDGE - heading(page[0] - 2 * _EDGE)[1], columns, rows)
+    layout = fitting.layout(room)
+    width, height = (layout.cell * cells for cells in fitting.shape)
+    across, down = columns * width + layout.width_around(columns), layout.above + height + layout.below
+    title, title_height = heading(across if page is None else room.width)
+    used = np.array([across, rows * down + title_height])
+    page = used + 2 * _EDGE if page is None else page
+    figure = canvas.figure(page[0] / POINTS, page[1] / POINTS, constrained=False)
+    left, top = (page[0] - used[0]) / 2, (page[1] + used[1]) / 2
+    if title:
+        figure.suptitle(title, y=top / page[1], fontsize=title_size, **label_style([title]))
+    grid, axes = figure.add_gridspec(rows, columns), []
+    for index in range(count):
+        row, column = divmod(index, columns)
+        x = left + layout.left + column * (width + layout.between)
+        y = top - title_height - (row + 1) * down + layout.below
+        axes.append(figure.add_subplot(grid[row, column]))
+        place(axes[-1], Bbox.from_bounds(x, y, width, height))
+    return axes, layout, columns
+
+
+def _columns(count: int, aspect: float | None) -> int:
+    if aspect is None:
+        return count if count <= 3 else math.ceil(math.sqrt(count))
+    return max(range(1, count + 1), key=lambda columns: min(aspect / columns, 0.85 / math.ceil(count / columns)))
