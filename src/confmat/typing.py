@@ -6,6 +6,7 @@
 
 import datetime
 import os
+import re
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from enum import Enum
@@ -72,6 +73,8 @@ Ignored: TypeAlias = LabelLike | Iterable[LabelLike]
 Real: TypeAlias = float | np.floating | np.integer
 MissingPolicy: TypeAlias = Literal["unanswered", "drop", "error"]
 Case: TypeAlias = Literal["fold", "keep"]
+Extract: TypeAlias = bool | str | re.Pattern[str]
+"""Whether to take the label that an answer names, or a regular expression for where to look."""
 
 
 class FileOptions(TypedDict, total=False):
@@ -109,6 +112,7 @@ class SweepOptions(CountingOptions, total=False):
 class ComparingOptions(CountingOptions, total=False):
     positive: LabelLike | None
     candidate_data: Paths | None
+    extract: Extract
 
 
 # Metrics and intervals

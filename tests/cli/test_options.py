@@ -144,6 +144,7 @@ KEYWORDS |= {"labels": ["cat", "bée", "ant"], "where": {"site": "x"}, "bins": 2
 
 
 KEYWORDS |= {"header": False, "quotes": False, "candidate_data": "shuffled.csv"}
+KEYWORDS |= {"extract": True}
 
 
 @pytest.mark.parametrize("function", CALLS, ids=lambda function: function.__name__)

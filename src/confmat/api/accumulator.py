@@ -9,7 +9,7 @@ from confmat.inputs.clusters import OneId, is_one_id
 from confmat.inputs.options import Options
 from confmat.inputs.sources import fetch
 from confmat.results.matrix import ConfusionMatrix
-from confmat.typing import Case, Column, Data, FileOptions, Ignored, LabelLike, MissingPolicy, PathLike
+from confmat.typing import Case, Column, Data, Extract, FileOptions, Ignored, LabelLike, MissingPolicy, PathLike
 
 
 class Accumulator:
@@ -32,12 +32,13 @@ class Accumulator:
         ignore: Ignored | None = None,
         missing: MissingPolicy = "unanswered",
         case: Case | None = None,
+        extract: Extract = False,
         weight: str | None = None,
         frequency: str | None = None,
         by: str | Sequence[str] | None = None,
         cluster: str | Sequence[str] | None = None,
     ) -> None:
-        self._options = Options.of(labels, positive, ignore, missing, case)
+        self._options = Options.of(labels, positive, ignore, missing, case, extract)
         named = {"weight": weight, "frequency": frequency, "by": by, "cluster": cluster}
         self._columns = {role: name for role, name in named.items() if name is not None}
         self.reset()

@@ -15,7 +15,18 @@ from confmat.results.common.difference_summary import BASELINE, CANDIDATE
 from confmat.results.common.result import Result
 from confmat.results.comparison import AnyMatrix, Comparison, PairedComparison, UnpairedComparison
 from confmat.results.score_comparison import ScoreComparison
-from confmat.typing import Case, Column, ComparingOptions, Data, FileOptions, Ignored, LabelLike, MissingPolicy, Paths
+from confmat.typing import (
+    Case,
+    Column,
+    ComparingOptions,
+    Data,
+    Extract,
+    FileOptions,
+    Ignored,
+    LabelLike,
+    MissingPolicy,
+    Paths,
+)
 
 
 # A matrix is an array too, so these overlap. The first that fits is the one meant.
@@ -46,6 +57,7 @@ def compare(
     ignore: Ignored | None = None,
     missing: MissingPolicy = "unanswered",
     case: Case | None = None,
+    extract: Extract = False,
     **file_options: Unpack[FileOptions],
 ) -> Comparison:
     """Compare two models' predictions for the same rows or, as in `compare(old, new)`, two matrices.
@@ -56,6 +68,7 @@ def compare(
         candidate: The new model's.
         candidate_data: A file of its own for the candidate's labels, joined to `data` by `id` or by position.
         data, labels, positive, weight, frequency, by, cluster, ignore, missing, case, file_options: As for `count`.
+        extract: As for `count`, and for both models.
 
     Returns:
         A `PairedComparison` or, for two matrices, an `UnpairedComparison`, which needs a larger difference to show.
@@ -68,10 +81,11 @@ def compare(
     own_files = {"candidate_data": candidate_data}
     if any(isinstance(each, Result) for each in columns.values()):
         counting = {"data": data, "labels": labels, "positive": positive, "ignore": ignore, "case": case}
-        policy = None if missing == "unanswered" else missing
-        return _unpaired(columns, {**extras, **own_files, **counting, "missing": policy, **file_options})
+        changed = {"missing": None if missing == "unanswered" else missing, "extract": extract or None}
+        return _unpaired(columns, {**extras, **own_files, **counting, **changed, **file_options})
+    options = Options.of(labels, positive, ignore, missing, case, extract)
     rows = fetch(columns, extras, data, file_options, own_files=own_files)
-    return announced(PairedComparison, count_labels(rows, Options.of(labels, positive, ignore, missing, case)))
+    return announced(PairedComparison, count_labels(rows, options))
 
 
 def _unpaired(given: Mapping[str, Any], keywords: Mapping[str, Any]) -> Comparison:

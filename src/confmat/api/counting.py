@@ -11,7 +11,7 @@ from confmat.inputs.sources import fetch
 from confmat.inputs.tagged import count_tags
 from confmat.results.matrix import ConfusionMatrix
 from confmat.results.multilabel import MultilabelMatrix
-from confmat.typing import Case, Column, Data, FileOptions, Ignored, LabelLike, MissingPolicy, Values
+from confmat.typing import Case, Column, Data, Extract, FileOptions, Ignored, LabelLike, MissingPolicy, Values
 
 
 def count(
@@ -28,6 +28,7 @@ def count(
     ignore: Ignored | None = None,
     missing: MissingPolicy = "unanswered",
     case: Case | None = None,
+    extract: Extract = False,
     **file_options: Unpack[FileOptions],
 ) -> ConfusionMatrix:
     """Count actual against predicted labels.
@@ -50,6 +51,8 @@ def count(
         missing: "unanswered" counts rows with no answer against the model, "drop" leaves them out, and "error"
             refuses them.
         case: "fold" makes one class of spellings that differ in letter case; "keep" never does.
+        extract: For answers in free text, with `labels`. True takes the one label that an answer names as whole
+            words; none or several is unanswered. With a regular expression, only what it captures is read.
         file_options: `sheet`, `encoding`, `quotes`, `where`, and `truth` with `id` for actuals in a second file.
             With `header=False`, columns go by their numbers, from 1.
 
@@ -60,7 +63,7 @@ def count(
     >>> cm.recall, cm.precision
     (0.5, 1.0)
     """
-    options = Options.of(labels, positive, ignore, missing, case)
+    options = Options.of(labels, positive, ignore, missing, case, extract)
     columns = {"actual": actual, "predicted": predicted}
     extras = {"weight": weight, "frequency": frequency, "by": by, "cluster": cluster}
     rows = fetch(columns, extras, data, file_options, trial=None if options.labels else refuse_id_columns)

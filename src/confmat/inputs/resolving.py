@@ -17,7 +17,7 @@ from confmat.labels.identity import DROPPED, IGNORED, MISSING, Missing, Value
 from confmat.messages import option
 from confmat.tables.aligning import align, marks_as_missing, respelled
 from confmat.tables.coded import Coded
-from confmat.tables.counts import ACTUAL, Counts
+from confmat.tables.counts import ACTUAL, Counts, extracted_field
 from confmat.tables.table import Schema, Table
 
 
@@ -34,7 +34,9 @@ def resolve(
         checks.check_label_count(rows, {role: len(column.values) for role, column in columns.items()})
         # Marks such as NA wait until the table is aligned, unless something needs to know about them now.
         marks_wait = not (counts.scores or options.labels or lacks_ids) and options.missing == "unanswered"
-        counts = counts.with_columns(dict(zip(fields, as_labels(columns, rows, options, marks_wait).values())))
+        labels, extracted = as_labels(columns, rows, options, marks_wait)
+        counts = counts.with_columns(dict(zip(fields, labels.values())))
+        counts = counts.with_columns({extracted_field(model): column for model, column in extracted.items()})
     counts = _with_missing_policy(counts, options.missing)
     if lacks_ids:
         clusters.refuse_missing_ids(counts, rows)
@@ -51,8 +53,11 @@ def resolve(
 
 def as_labels(
     given: Mapping[str, Coded], rows: Rows, options: Options, marks_wait: bool = False
-) -> Mapping[str, Coded]:
-    """Each raw value as a label, or as missing. For a file, `options` are as text."""
+) -> tuple[Mapping[str, Coded], Mapping[str, Coded]]:
+    """Each raw value as a label, or as missing. For a file, `options` are as text.
+
+    The second mapping says which answers were extracted from text, for each model that has any.
+    """
     spelled = {role: cleaned(column, role, rows.textual) for role, column in given.items()}
     if options.ignore:
         checks.check_ignore(options.ignore, spelled["actual"].values)
@@ -64,6 +69,12 @@ def as_labels(
     columns = marks_as_missing(spelled, spelled["actual"], options.labels) if rows.textual else spelled
     vocabulary = [*(column.values for column in columns.values()), options.labels or ()]
     are_codes = rows.textual and any(map(spelling.are_codes, vocabulary))
+    extracted = {}
+    for role in [role for role in columns if options.extract and role != "actual"]:
+        answers, is_extracted = _with_extracted(columns[role], role, rows, options, are_codes)
+        columns = {**columns, role: answers}
+        if True in is_extracted.values:
+            extracted[role] = is_extracted
     # Beside actuals of 0 and 1, fractions are scores however they are written.
     as_numbers = rows.textual and not (are_codes and float in map(type, checks.meanings_of(vocabulary[0], True)))
     if rows.textual and not as_numbers:
@@ -73,10 +84,20 @@ def as_labels(
     checks.refuse_scores(meanings, rows, declared)
     checks.check_kinds({**meanings, "labels": declared}, rows)
     if options.labels is not None:
-        return {role: within_declared(column, role, rows, options, are_codes) for role, column in columns.items()}
+        columns = {role: within_declared(column, role, rows, options, are_codes) for role, column in columns.items()}
+        return columns, extracted
     if rows.textual and not are_codes:
         checks.refuse_two_spellings(columns, rows)
-    return spelled if marks_wait else columns
+    return spelled if marks_wait else columns, extracted
+
+
+def _with_extracted(column: Coded, role: str, rows: Rows, options: Options, are_codes: bool) -> tuple[Coded, Coded]:
+    """The answers with each text that is no label as the label that it names, and where that was done."""
+    texts = [value for value in _undeclared(column, role, rows, options, are_codes) if isinstance(value, str)]
+    named = dict(zip(texts, map(options.extractor.read, texts)))
+    named |= {text: IGNORED for text, label in named.items() if label in options.ignore}
+    is_extracted = (not isinstance(named.get(value, MISSING), Missing) for value in column.values)
+    return column.renamed(named.get(value, value) for value in column.values), column.renamed(is_extracted)
 
 
 def class_places(rows: Rows, options: Options, table: Table) -> tuple[Classes, dict[str, dict[Any, int]]]:
@@ -85,7 +106,7 @@ def class_places(rows: Rows, options: Options, table: Table) -> tuple[Classes, d
     The values take the same steps as in counting, so that the rows shown for a cell are those that it holds.
     """
     raw = {role: rows.columns[role].coded.used().values for role in ("actual", "predicted") if role in rows.columns}
-    labels = as_labels(
+    labels, _ = as_labels(
         {role: Coded(values, np.arange(len(values))) for role, values in raw.items()}, rows, options.as_text()
     )
     classes, label_of = align(table).classes, respelled(table)[1]
@@ -97,6 +118,21 @@ def class_places(rows: Rows, options: Options, table: Table) -> tuple[Classes, d
 
 def within_declared(column: Coded, role: str, rows: Rows, options: Options, are_codes: bool) -> Coded:
     """The column with each answer that is not among the declared labels as missing."""
+    outside = {value: Missing("undeclared", value) for value in _undeclared(column, role, rows, options, are_codes)}
+    if not outside:
+        return column
+    if role == "actual":
+        first = next(iter(outside))
+        raise ConfmatError(
+            f"{rows.place(role, first)}{rows.title(role)} holds {listing(outside)}, "
+            f"which {option('labels')} does not list.",
+            nearest(first, options.labels or ()),
+            f"Add it to {option('labels')}, or leave it out with {option('ignore')}.",
+        )
+    return column.renamed(outside.get(value, value) for value in column.values)
+
+
+def _undeclared(column: Coded, role: str, rows: Rows, options: Options, are_codes: bool) -> list[Value]:
     assert options.labels is not None
     case = options.case if options.case or (rows.textual and role != "actual") else "keep"
 
@@ -107,19 +143,8 @@ def within_declared(column: Coded, role: str, rows: Rows, options: Options, are_
 
     exact = set(options.labels)
     strays = [value for value in column.values if value not in exact and not isinstance(value, Missing)]
-    if not strays:
-        return column
-    declared = set(map(key, exact))
-    outside = {value: Missing("undeclared", value) for value in strays if key(value) not in declared}
-    if outside and role == "actual":
-        first = next(iter(outside))
-        raise ConfmatError(
-            f"{rows.place(role, first)}{rows.title(role)} holds {listing(outside)}, "
-            f"which {option('labels')} does not list.",
-            nearest(first, options.labels),
-            f"Add it to {option('labels')}, or leave it out with {option('ignore')}.",
-        )
-    return column.renamed(outside.get(value, value) for value in column.values)
+    declared = set(map(key, exact)) if strays else set()
+    return [value for value in strays if key(value) not in declared]
 
 
 def _is_missing(value: Any) -> bool:

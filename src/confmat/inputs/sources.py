@@ -12,6 +12,7 @@ from confmat.inputs.columns import check_indexes, label_column, library_of
 from confmat.inputs.long_form import find_frequency
 from confmat.inputs.roles import keyword_of
 from confmat.inputs.rows import Frame, Rows, cleaned, column_names
+from confmat.messages import either, option
 from confmat.tables.counts import Bins
 from confmat.typing import FileOptions
 
@@ -39,6 +40,11 @@ def fetch(
     if wanted.get("frequency") is False:
         del wanted["frequency"]
     for name, value in (*file_options.items(), *own_files.items()):
+        if name == "extract":
+            raise ConfmatError(
+                f"{option('extract')} reads one predicted label a row, so it applies to neither scores nor tags.",
+                either("Give it to count, to compare, or to Accumulator itself.", ""),
+            )
         if name not in FileOptions.__annotations__ and name not in own_files:
             raise TypeError(
                 f"There is no keyword {name!r}. {nearest(name, [*wanted, *optional, *FileOptions.__annotations__])}"

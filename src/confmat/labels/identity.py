@@ -28,7 +28,8 @@ IGNORED = Missing("ignored")
 DROPPED = Missing("dropped")  # an actual whose row went unanswered, under missing="drop"
 NO_SCORE = Missing("no score")
 UNMATCHED = Missing("unmatched")  # a prediction whose id is not in the file of actuals
-MISSING_REASONS = ("missing", "ignored", "dropped", "no score", "unmatched", "undeclared")
+NO_LABEL, SEVERAL_LABELS = "no label", "several labels"  # why no label was extracted from an answer
+MISSING_REASONS = ("missing", "ignored", "dropped", "no score", "unmatched", "undeclared", NO_LABEL, SEVERAL_LABELS)
 MULTILABEL = either("confmat.count_multilabel", "--multilabel")
 
 _PLAIN = frozenset({int, bool, str})

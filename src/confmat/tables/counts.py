@@ -17,7 +17,7 @@ Bins: TypeAlias = tuple[int, float, float]  # how many, from where, to where
 
 
 class Field(NamedTuple):
-    """What a column is for: the "actual", a "model"'s answers, or else a key, such as one to group "by"."""
+    """What a column is for: the "actual", a "model"'s answers and which were "extracted", or a key, such as "by"."""
 
     role: str
     name: str
@@ -26,6 +26,11 @@ class Field(NamedTuple):
 ACTUAL = Field("actual", "actual")
 PREDICTED = Field("model", "predicted")  # the answers of a table's only model
 TAGGED = "tags"  # what the actual and the answers hold where they are sets of tags, and not missing
+
+
+def extracted_field(model: str) -> Field:
+    """The column that says whether the model's answer was extracted from text. Without it, none was."""
+    return Field("extracted", model)
 
 
 def key_fields(role: str, names: Iterable[object]) -> list[Field]:
@@ -77,8 +82,13 @@ class Counts:
         return [field for field in self.columns if field.role == "model"]
 
     @property
+    def extracted(self) -> list[Field]:
+        """The columns that say how the answers were read. They serve a note, and no statistic."""
+        return [field for field in self.columns if field.role == "extracted"]
+
+    @property
     def keys(self) -> list[Field]:
-        return [field for field in self.columns if field.role not in ("actual", "model")]
+        return [field for field in self.columns if field.role not in ("actual", "model", "extracted")]
 
     @property
     def by(self) -> list[Field]:
@@ -129,8 +139,10 @@ class Counts:
         if self.scores:
             column = self.scores.values[:, [self.scores.models.index(name)]]
             return replace(self, scores=Scores(column, bins=self.scores.bins))
-        own = self.without(self.models).with_columns({PREDICTED: self.columns[Field("model", name)]})
-        return own.collapsed(keep_values=True)
+        own = {PREDICTED: self.columns[Field("model", name)]}
+        if extracted_field(name) in self.columns:
+            own[extracted_field(PREDICTED.name)] = self.columns[extracted_field(name)]
+        return self.without([*self.models, *self.extracted]).with_columns(own).collapsed(keep_values=True)
 
     def collapsed(self, keep_values: bool = False) -> "Counts":
         """Equal cells added together, and unused values dropped unless `keep_values`."""
@@ -164,10 +176,16 @@ class Counts:
         keys = [counts.weights.value, *(column.codes for column in counts.columns.values()), *self.scores.values.T]
         return counts.take(np.lexsort(keys))
 
+    def _with_extracted(self, fields: Iterable[Field]) -> "Counts":
+        none = Coded([False], np.zeros(len(self), np.uint8))
+        return self.with_columns({field: self.columns.get(field, none) for field in fields})
+
     @staticmethod
     def concatenate(parts: Sequence["Counts"]) -> "Counts":
         first = parts[0]
-        columns = {field: Coded.concatenate([part.columns[field] for part in parts]) for field in first.columns}
+        if extracted := dict.fromkeys(field for part in parts for field in part.extracted):
+            parts = [part._with_extracted(extracted) for part in parts]
+        columns = {field: Coded.concatenate([part.columns[field] for part in parts]) for field in parts[0].columns}
         scores = tags = None
         if first.scores:
             scores = first.scores.holding(np.concatenate([part.scores.values for part in parts if part.scores]))

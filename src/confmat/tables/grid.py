@@ -13,7 +13,7 @@ from confmat.labels.classes import Classes
 from confmat.labels.identity import Missing
 from confmat.tables import notes
 from confmat.tables.coded import Coded
-from confmat.tables.counts import ACTUAL, Counts, Field, Scores
+from confmat.tables.counts import ACTUAL, Counts, Field, Scores, extracted_field
 from confmat.tables.table import Table
 from confmat.tables.tags import IN_ACTUAL
 
@@ -43,6 +43,8 @@ class Grid(Table):
     def kept(self) -> Counts:
         """The cells that have an actual. All kinds of no answer share the code `first_missing`."""
         counts, limit = self.counts, self.first_missing
+        if counts.extracted:
+            counts = counts.without(counts.extracted).collapsed(keep_values=True)
         if len(counts.actual.values) > limit:
             counts = counts.take((counts.actual.codes < limit).nonzero()[0])
         for model in counts.models:
@@ -65,6 +67,12 @@ class Grid(Table):
         """The rows that have an actual but no answer, by cause."""
         return self._missing_in(model)
 
+    def extracted(self, model: Field) -> int:
+        """The rows that have an actual, and whose answer was extracted from text."""
+        if (column := self.counts.columns.get(extracted_field(model.name))) is None:
+            return 0
+        return int(self.counts.weights.rows[column.where(bool) & (self.counts.actual.codes < self.size)].sum())
+
     def _missing_in(self, field: Field) -> Counter[Missing]:
         column, limit = self.counts.columns[field], self.first_missing
         if len(column.values) == limit:
@@ -82,13 +90,14 @@ class Grid(Table):
         cautions = [notes.on_skipped(cause, rows) for cause, rows in unasked.items()]
         for model in self.counts.models:
             if causes := self.unanswered(model):
-                cautions.append(notes.on_unanswered(model, causes))
+                cautions.append(notes.on_unanswered(model, causes, () if self.counts.tags else self.classes.places))
         return cautions
 
     @property
     def notes(self) -> list[str]:
         asked = [notes.on_skipped(cause, rows) for cause, rows in self.skipped.items() if cause.reason == "dropped"]
-        return [*self.schema.notes, *self.cautions, *asked]
+        read = [notes.on_extracted(model, rows) for model in self.counts.models if (rows := self.extracted(model))]
+        return [*self.schema.notes, *read, *self.cautions, *asked]
 
     def part(self, counts: Counts) -> "Grid":
         """Other counts over the same classes, such as one group's or one model's."""
@@ -124,10 +133,10 @@ class Grid(Table):
         return self.scores.values[:, self.score_places.tolist().index(place)]
 
     def holds_the_same_as(self, other: "Grid") -> bool:
-        """Equal classes and cells. Sums of weights may differ by rounding, and keys in their names."""
+        """Equal classes and cells. Sums of weights may differ by rounding, keys in their names, and answers in form."""
         if (self.classes.labels, self.classes.positive) != (other.classes.labels, other.classes.positive):
             return False
-        mine, theirs = self.counts.collapsed(), other.counts.collapsed()
+        mine, theirs = (counts.without(counts.extracted).collapsed() for counts in (self.counts, other.counts))
         return _exact_parts(mine) == _exact_parts(theirs) and all(
             np.allclose(sums, theirs.weights.sums[name], rtol=1e-9, atol=0) for name, sums in mine.weights.sums.items()
         )

@@ -1,9 +1,11 @@
-"""Skipped and unanswered rows, in words."""
+"""Skipped, extracted and unanswered rows, in words."""
 
 from collections import Counter
+from collections.abc import Container
 
 from confmat.errors import listing, plural
-from confmat.labels.identity import Missing
+from confmat.labels.identity import NO_LABEL, SEVERAL_LABELS, Missing, Value
+from confmat.labels.spelling import typed
 from confmat.messages import Message, either, option
 from confmat.tables.counts import PREDICTED, Field
 
@@ -18,27 +20,49 @@ _WHY_UNANSWERED = {
     "ignored": either("in ignore=", "ignored"),
     "unmatched": "with no prediction for the id",
     "undeclared": f"outside {either('labels=', 'the listed labels')}",
+    NO_LABEL: "with no label found",
+    SEVERAL_LABELS: "with several labels found",
 }
+_MOST_TO_TRY = 10  # unanswered texts
+_AROUND_WORDS = ".,;:!?*_`'\"()[]{}"
 
 
 def on_skipped(cause: Missing, rows: int) -> str:
     return Message(f"Skipped {plural(rows, 'row')} where {_WHY_SKIPPED[cause.reason]}.")
 
 
-def on_unanswered(model: Field, causes: Counter[Missing]) -> str:
+def on_extracted(model: Field, rows: int) -> str:
+    whose = "the" if model == PREDICTED else f"the {model.name}'s"
+    return f"Extracted the label from {whose} text in {plural(rows, 'row')}."
+
+
+def on_unanswered(model: Field, causes: Counter[Missing], labels: Container[Value]) -> str:
+    """`labels` are those that an answer in free text could name."""
     whose = "" if model == PREDICTED else f" by the {model.name}"
     statement = (
         f"{plural(causes.total(), 'row')} went unanswered{whose} ({_by_reason(causes)}). Such rows lower "
         "accuracy, recall and specificity."
     )
-    return Message(statement, f"{option('missing', 'drop')} leaves them out.")
+    advice = f"{option('extract', True)} takes the label that an answer names." if _name_labels(causes, labels) else ""
+    return Message(statement, advice, f"{option('missing', 'drop')} leaves them out.")
+
+
+def _name_labels(causes: Counter[Missing], labels: Container[Value]) -> bool:
+    """Whether a label is a word in one of the commonest answers. It is rough, so that it costs next to nothing."""
+    commonest = [cause.value for cause, _ in causes.most_common(_MOST_TO_TRY) if cause.reason == "undeclared"]
+    words = {word.strip(_AROUND_WORDS) for text in commonest if isinstance(text, str) for word in text.split()}
+    return any(spelled in labels for word in words for spelled in (word, word.lower(), typed(word)))
 
 
 def _by_reason(causes: Counter[Missing]) -> str:
     parts = []
     for reason, words in _WHY_UNANSWERED.items():
         found = [(cause.value, rows) for cause, rows in causes.most_common() if cause.reason == reason]
-        examples = f": {listing((value for value, _ in found), 3)}" if reason == "undeclared" else ""
+        examples = (
+            f": {listing((value for value, _ in found), 3)}"
+            if reason in ("undeclared", NO_LABEL, SEVERAL_LABELS)
+            else ""
+        )
         if found:
             parts.append(f"{sum(rows for _, rows in found):,} {words}{examples}")
     return "; ".join(parts)

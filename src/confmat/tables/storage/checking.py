@@ -25,6 +25,10 @@ def check_counts(counts: Counts) -> None:
         values = counts.columns[field].values
         if len(set(values)) < len(values) or not all(map(_is_label_or_missing, values)):
             raise ValueError("a label is repeated or is of no known type")
+    for field in counts.extracted:
+        of_a_model = field.name in (model.name for model in counts.models) and not counts.tags
+        if not of_a_model or not {bool}.issuperset(map(type, counts.columns[field].values)):
+            raise ValueError("its account of extracted answers does not fit its models")
     for field in counts.clusters:
         _check_ids(counts.columns[field], counts.actual)
     _check_weights(counts.weights)
