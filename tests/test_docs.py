@@ -96,5 +96,5 @@ def test_ci_runs_the_readmes_test_command():
 
 
 def test_public_names_have_examples():
-    public = [getattr(module, name) for module in (confmat, metrics) for name in module.__all__]
+    public = [getattr(confmat, name) for name in confmat.__all__] + [getattr(metrics, name) for name in metrics._OWN]
     assert [thing.__name__ for thing in public if ">>>" not in thing.__doc__] == []

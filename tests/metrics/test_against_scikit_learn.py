@@ -20,7 +20,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from confmat import ConfmatWarning, metrics
 
-SHARED = [name for name in metrics.__all__ if hasattr(sklearn, name) and name.islower()]
+SHARED = [name for name in dir(metrics) if name in sklearn.__all__ and name.islower()]
 
 
 AVERAGED = [

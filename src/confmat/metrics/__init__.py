@@ -1,13 +1,17 @@
 """A drop-in for the classification metrics of scikit-learn 1.9: `from confmat import metrics`.
 
 Signatures, return types and values are scikit-learn's. Where its convention hides a mistake, there is also a
-warning; where it has a plain bug, the answer is right or is an error.
+warning; where it has a plain bug, the answer is right or is an error. Any other name, such as `make_scorer`, is
+scikit-learn's own, where that is installed.
 
 >>> from confmat import metrics
 >>> metrics.confusion_matrix([0, 1, 1], [0, 1, 0]).tolist()
 [[1, 0], [1, 1]]
 """
 
+from typing import TYPE_CHECKING, Any
+
+from confmat.metrics import _forwarding
 from confmat.metrics._by_class import (
     f1_score,
     fbeta_score,
@@ -30,7 +34,7 @@ from confmat.metrics._display import ConfusionMatrixDisplay
 from confmat.metrics._probabilities import brier_score_loss, log_loss, top_k_accuracy_score
 from confmat.metrics._ranking import average_precision_score, roc_auc_score
 from confmat.metrics._report import classification_report
-from confmat.metrics._targets import UndefinedMetricWarning
+from confmat.metrics._warning import UndefinedMetricWarning
 from confmat.metrics._whole import (
     accuracy_score,
     balanced_accuracy_score,
@@ -76,8 +80,15 @@ __all__ = [
     "top_k_accuracy_score",
     "zero_one_loss",
 ]
+_OWN = tuple(__all__)
+if not TYPE_CHECKING:
+    del __all__  # so that `import *` asks `__getattr__`, and gets scikit-learn's names too
+
+
+def __getattr__(name: str) -> Any:
+    return _forwarding.find(__name__, name, _OWN)
 
 
 def __dir__() -> list[str]:
-    """The public names, without the private modules that they come from."""
-    return [*__all__, *(name for name in globals() if name.startswith("__"))]
+    """Only our own public names. With scikit-learn's, a tool that reads each of them would import it."""
+    return [*_OWN, *(name for name in globals() if name.startswith("__"))]

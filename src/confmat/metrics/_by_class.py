@@ -12,8 +12,9 @@ from confmat.formulas import overlap, rates
 from confmat.formulas.registry import find_metric
 from confmat.formulas.tally import Proportion, Tally
 from confmat.labels.identity import canonical
-from confmat.metrics._targets import Targets, UndefinedMetricWarning, targets
+from confmat.metrics._targets import Targets, targets
 from confmat.metrics._types import ArrayLike, Average, LabelLike, Labels, SampleWeight, Scorer, WarnFor, ZeroDivision
+from confmat.metrics._warning import warn_undefined
 from confmat.metrics._whole import row_tally
 from confmat.stats.values import number
 from confmat.typing import CountArray, Floats, Real
@@ -58,10 +59,9 @@ class Selection(NamedTuple):
     def _warn(self, name: str, count: int) -> None:
         places = {"binary": "", "micro": "", "samples": " for some rows"}
         where = places.get(self.average or "", f" for {plural(count, 'class')}")
-        warn(
+        warn_undefined(
             f"{name} is 0/0{where}, since {find_metric(name).undefined}. It counts as 0; "
-            "zero_division= sets another value.",
-            UndefinedMetricWarning,
+            "zero_division= sets another value."
         )
 
 

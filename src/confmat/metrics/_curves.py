@@ -14,8 +14,9 @@ from confmat.formulas.tally import Tally
 from confmat.inputs.columns import number_array
 from confmat.inputs.rows import check_shapes
 from confmat.metrics._scores import customary_positive, one_column, ranking_of, rows_of, score_array, true_column
-from confmat.metrics._targets import UndefinedMetricWarning, warn_of_indexes, weights_for
+from confmat.metrics._targets import warn_of_indexes, weights_for
 from confmat.metrics._types import ArrayLike, LabelLike, SampleWeight, Thresholds
+from confmat.metrics._warning import warn_undefined
 from confmat.typing import Floats, Real
 
 P = ParamSpec("P")
@@ -95,7 +96,7 @@ def roc_curve(
         with quietly():
             values = formula(t).value
         if np.isnan(values[0]):
-            warn(f"y_true has no {kind} rows, so the {formula.__name__} is NaN.", UndefinedMetricWarning)
+            warn_undefined(f"y_true has no {kind} rows, so the {formula.__name__} is NaN.")
         curves.append(np.append(0 * values[0], values))  # it starts at 0, unless it is NaN throughout
     return curves[0], curves[1], np.append(np.inf, thresholds)
 
@@ -119,10 +120,7 @@ def precision_recall_curve(
     with quietly():
         precision, recall = rates.precision(t).value, rates.recall(t).value
     if not t.tp[-1]:
-        warn(
-            "y_true has no positive rows. As in scikit-learn, recall is then 1 at every threshold.",
-            UndefinedMetricWarning,
-        )
+        warn_undefined("y_true has no positive rows. As in scikit-learn, recall is then 1 at every threshold.")
         recall = np.ones(len(recall))
     return np.append(precision[::-1], 1), np.append(recall[::-1], 0), thresholds[::-1]
 

@@ -11,8 +11,9 @@ from confmat.formulas import scores as formulas
 from confmat.formulas.ranking import Forecasts, in_blocks
 from confmat.inputs.columns import number_array
 from confmat.metrics._scores import class_columns, customary_positive, one_column, rows_of, score_array, true_column
-from confmat.metrics._targets import UndefinedMetricWarning, indicators, is_matrix, warn_of_indexes, weights_for
+from confmat.metrics._targets import indicators, is_matrix, warn_of_indexes, weights_for
 from confmat.metrics._types import ArrayLike, LabelLike, Labels, SampleWeight
+from confmat.metrics._warning import warn_undefined
 
 
 def _probabilities(y_proba: Any, rows: int) -> Array:
@@ -142,10 +143,7 @@ def top_k_accuracy_score(
         one_column(scores)
     forecasts = Forecasts(class_columns(actual, seen, labels, scores.shape[1] if scores.ndim == 2 else 2), scores)
     if k >= forecasts.classes:
-        warn(
-            f"With k={k} and {forecasts.classes} classes, every row is right whatever its scores.",
-            UndefinedMetricWarning,
-        )
+        warn_undefined(f"With k={k} and {forecasts.classes} classes, every row is right whatever its scores.")
     if scores.ndim == 1:
         middle = 0.5 if scores.min() >= 0 and scores.max() <= 1 else 0
         return _summed(((scores > middle) == forecasts.actual) | (k > 1), sample_weight, normalize)

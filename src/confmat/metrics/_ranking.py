@@ -7,13 +7,14 @@ from typing import Any, TypeAlias, overload
 import numpy as np
 
 from confmat.arrays import Array, quietly
-from confmat.errors import ConfmatError, listing, one_of, shown, warn
+from confmat.errors import ConfmatError, listing, one_of, shown
 from confmat.formulas import scores as formulas
 from confmat.formulas.ranking import Ranking
 from confmat.inputs.columns import to_numpy
 from confmat.metrics._scores import class_columns, one_column, ranking_of, rows_of, score_array, true_column
-from confmat.metrics._targets import UndefinedMetricWarning, indicators, is_matrix, warn_of_indexes, weights_for
+from confmat.metrics._targets import indicators, is_matrix, warn_of_indexes, weights_for
 from confmat.metrics._types import AreaAverage, ArrayLike, LabelLike, Labels, MultiClass, SampleWeight
+from confmat.metrics._warning import warn_undefined
 from confmat.stats.samples.rankings import one_vs_one
 from confmat.typing import Floats
 
@@ -25,16 +26,13 @@ def _roc_area(ranking: Ranking, max_fpr: float = 1.0) -> float:
     with quietly():
         area = float(formulas.roc_auc(ranking, max_fpr).value)
     if math.isnan(area):
-        warn("ROC AUC is undefined where y_true has only one class, so it is NaN.", UndefinedMetricWarning)
+        warn_undefined("ROC AUC is undefined where y_true has only one class, so it is NaN.")
     return area
 
 
 def _precision_area(ranking: Ranking) -> float:
     if not ranking.positives.total:
-        warn(
-            "Average precision is undefined with no positive rows. As in scikit-learn, it counts as 0.",
-            UndefinedMetricWarning,
-        )
+        warn_undefined("Average precision is undefined with no positive rows. As in scikit-learn, it counts as 0.")
         return 0.0
     return float(formulas.average_precision(ranking).value)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from confmat.arrays import Array, in_parallel
-from confmat.errors import ConfmatError, ConfmatWarning, listing, warn
+from confmat.errors import ConfmatError, listing, warn
 from confmat.formulas.tally import Tally
 from confmat.inputs.columns import (
     check_indexes,
@@ -27,15 +27,6 @@ from confmat.stats.samples.tallying import Pairs, Tagged, Tallier
 from confmat.tables.coded import Coded
 from confmat.tables.grouping import group
 from confmat.tables.weights import Weights
-
-
-class UndefinedMetricWarning(ConfmatWarning):
-    """A metric was 0/0, and was given the value that scikit-learn gives it.
-
-    >>> import warnings
-    >>> with warnings.catch_warnings():
-    ...     warnings.simplefilter("ignore", UndefinedMetricWarning)
-    """
 
 
 class LabelTypeError(ConfmatError, TypeError):

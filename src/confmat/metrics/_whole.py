@@ -11,8 +11,9 @@ from confmat.arrays import Array, quietly, sum_by
 from confmat.errors import ConfmatError, listing, one_of, warn
 from confmat.formulas import agreement, diagnostic, rates
 from confmat.formulas.tally import Proportion, Tally
-from confmat.metrics._targets import Targets, UndefinedMetricWarning, targets
+from confmat.metrics._targets import Targets, targets
 from confmat.metrics._types import ArrayLike, Integers, Labels, Normalize, SampleWeight
+from confmat.metrics._warning import warn_undefined
 from confmat.stats.samples.tallying import Tagged
 from confmat.typing import CountArray, Floats
 
@@ -178,7 +179,7 @@ def balanced_accuracy_score(
 def _or_else(value: Any, stand_in: float, why: str) -> float:
     if math.isfinite(value):
         return float(value)
-    warn(f"{why}. As in scikit-learn, the result is {stand_in}.", UndefinedMetricWarning)
+    warn_undefined(f"{why}. As in scikit-learn, the result is {stand_in}.")
     return stand_in
 
 
@@ -239,7 +240,7 @@ def class_likelihood_ratios(
         raise ConfmatError(f"class_likelihood_ratios takes two classes, but the labels are {listing(found.labels)}.")
     tally = found.tally()
     if not tally.positives[1]:
-        warn("No row is truly positive, so both likelihood ratios are undefined.", UndefinedMetricWarning)
+        warn_undefined("No row is truly positive, so both likelihood ratios are undefined.")
     with quietly():
         positive, negative = diagnostic.lr_positive(tally).value[1], diagnostic.lr_negative(tally).value[1]
     if not tally.fp[1]:
