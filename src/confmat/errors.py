@@ -70,7 +70,7 @@ def nearest(word: object, choices: Iterable[object], common: Sequence[str] = ())
 
     text = str(word).casefold()
     by_text = {str(choice).casefold(): choice for choice in islice(chain(common, choices), 5000)}
-    likely = [name for name in common if name in text or (len(text) > 1 and text in name)]
+    likely = [name for name in common if name in text or name.startswith(text) or f"_{text}" in name]
     likely += difflib.get_close_matches(text, common, n=2, cutoff=0.7)
     close = list(dict.fromkeys([*likely, *difflib.get_close_matches(text, by_text, n=4, cutoff=0.55)]))[:4]
     if close:

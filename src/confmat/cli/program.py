@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 
 import confmat
+from confmat.cli.command_class import Command
 from confmat.cli.flags import with_groups
-from confmat.cli.helping import Command
 
 app = typer.Typer(
     add_completion=False,

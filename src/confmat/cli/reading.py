@@ -25,6 +25,10 @@ Score = Annotated[
     Texts, flag("Columns", "COL", 'The scores; or one column for each class, as a list or a pattern such as "p_*".')
 ]
 TagSeparator = Annotated[str | None, flag("Columns", "MARK", "What joins tags, if it is not one of | ; and the comma.")]
+Extract = Annotated[
+    str | None,
+    flag("Labels", "[REGEX]", "Take the one of --labels that an answer in free text names, or that REGEX captures."),
+]
 Threshold = Annotated[float | None, flag("Columns", "NUMBER", "Scores at or above it are positive.")]
 
 
@@ -35,6 +39,7 @@ def count_files(
     labels: Labels,
     text: Text,
     outputs: Outputs,
+    extract: str | None = None,
     second: str | None = None,
     **keywords: Any,
 ) -> tuple[Any, "Dataset"]:
@@ -49,11 +54,18 @@ def count_files(
         refuse_given("does not apply to tags: each tag is positive in its own table.", positive=labels.positive)
     else:
         keywords["positive"] = labels.positive
+    if extract is not None:
+        keywords["extract"] = extraction(extract)
     actual = one_or_several([counting.actual]) if tags and counting.actual else counting.actual
     with terminal.progress(dataset.percent_done):
         result = function(actual, data=dataset, **counting.keywords(labels), **keywords)
     _tell_what_was_left_out(dataset)
     return result, dataset
+
+
+def extraction(extract: str | None) -> bool | str:
+    """--extract as the keyword."""
+    return extract is not None and (extract or True)
 
 
 def _tell_what_was_left_out(dataset: "Dataset") -> None:

@@ -63,7 +63,8 @@ class Cards(NamedTuple):
 
 
 class MatrixDetails(NamedTuple):
-    titles: Sequence[str]  # wordings, the longest first
+    headlines: Sequence[str]  # wordings of the metric that matters most, the longest first
+    rows: str
     recall: Array
     precision: Array
     worst_first: Array

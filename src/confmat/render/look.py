@@ -14,12 +14,8 @@ if TYPE_CHECKING:
     from matplotlib.colors import Colormap
 
 _LARGEST_SIDE, _LARGEST_FONT = 100, 200  # inches and points
-_SHARES = {"actual": "actual", "true": "actual", "predicted": "predicted", "pred": "predicted", "all": "all"}
-
-
-def share_of(argument: str, given: str) -> str:
-    """ "actual", "predicted" or "all", from our word for it or from scikit-learn's."""
-    return _SHARES[one_of(argument, given, tuple(_SHARES))]
+# scikit-learn's words serve too.
+SHARES = {"actual": "actual", "true": "actual", "predicted": "predicted", "pred": "predicted", "all": "all"}
 
 
 @dataclass(frozen=True)
@@ -44,8 +40,8 @@ class Look:
         given = {name: value for name, value in options.items() if value is not None}
         if isinstance(normalize := given.get("normalize"), bool):
             given["normalize"] = "actual" if normalize else "none"
-        elif normalize not in (None, "none"):
-            given["normalize"] = share_of(option("normalize"), normalize)
+        elif normalize is not None:
+            given["normalize"] = SHARES.get(one_of(option("normalize"), normalize, (*SHARES, "none")), "none")
         if "figsize" in given:
             given["figsize"] = _checked_size(given["figsize"])
         if "title" in given:

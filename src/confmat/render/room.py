@@ -19,7 +19,7 @@ class Room(NamedTuple):
     points: int = 1500  # on a curve
     stops: int = 300  # of a slider
     details: bool = True  # whether there is room for matrices, curves and tables of classes
-    legend_intervals: bool = False
+    intervals_asked: bool = False  # whether a picture is to show them even in its legend or a tight title
     name: int | None = 24  # characters in a class's name
     names: Sequence[str] = ()  # to show in place of the labels
     class_metrics: int | None = 3

@@ -8,10 +8,10 @@ import numpy as np
 import numpy.typing as npt
 
 from confmat.arrays import Array, quietly, sum_by
-from confmat.errors import ConfmatError, listing
+from confmat.errors import ConfmatError, listing, one_of
 from confmat.queries import building
 from confmat.render.blocks import Compact
-from confmat.render.look import share_of
+from confmat.render.look import SHARES
 from confmat.render.numbers import figure, percent
 from confmat.render.room import Room
 from confmat.render.wording import UNANSWERED, quoted
@@ -142,7 +142,7 @@ class ConfusionMatrix(Counted):
         counts = self._evaluation.tally
         totals = {"actual": counts.positives[:, None], "predicted": counts.predicted_positives, "all": counts.size}
         with quietly():
-            shares: Floats = self.matrix / totals[share_of("by", by)]
+            shares: Floats = self.matrix / totals[SHARES[one_of("by", by, tuple(SHARES))]]
             return shares
 
     def _of_positive(self, name: str, counts: Array) -> float:

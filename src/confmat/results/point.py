@@ -147,9 +147,9 @@ class PointSummary(SweepSummary):
     def plots(self) -> dict[str, Plot]:
         return {**super().plots(), **self.decided.matrix_plots()}
 
-    def scalars(self) -> Iterator[tuple[Path, float]]:
+    def scalars(self, are_usual: bool) -> Iterator[tuple[Path, float]]:
         yield ("threshold",), self.choice.threshold
-        yield from super().scalars()
+        yield from super().scalars(are_usual)
 
     def _json(self, labels: list[Any]) -> dict[str, Any]:
         return {

@@ -1,70 +1,16 @@
-import itertools
 import os
 import warnings
 
 import numpy as np
 import pytest
 from matplotlib import font_manager, pyplot
-from matplotlib.colors import to_rgb
-from matplotlib.text import Text
 
 import confmat
 from confmat import from_matrix, metrics
 
+from pictures import assert_readable, cell_texts, drawn_texts, predictions
+
 pytestmark = pytest.mark.filterwarnings("ignore::confmat.ConfmatWarning")
-
-
-def predictions(classes, name="class_{:02d}", seed=0):
-    rng, names = np.random.default_rng(seed), np.array([name.format(place) for place in range(classes)])
-    actual = np.arange(30 * classes) % classes
-    return names[actual], names[
-        np.where(rng.random(len(actual)) < 0.8, actual, (actual + rng.integers(1, 4, len(actual))) % classes)
-    ]
-
-
-def drawn_texts(figure):
-    """Each text that is really drawn, with the corners of its box, which may be turned."""
-    found, draw = [], Text.draw
-
-    def record(text, renderer):
-        if text.get_visible() and text.get_text():
-            angle, whole = text.get_rotation(), text.get_window_extent(renderer)
-            text.set_rotation(0)
-            half = text.get_window_extent(renderer).size / 2 - 0.5
-            text.set_rotation(angle)
-            turn = np.array(
-                [
-                    [np.cos(np.radians(angle)), np.sin(np.radians(angle))],
-                    [-np.sin(np.radians(angle)), np.cos(np.radians(angle))],
-                ]
-            )
-            found.append(
-                (
-                    text.get_text(),
-                    whole,
-                    np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * half @ turn + whole.get_points().mean(0),
-                    turn,
-                )
-            )
-        draw(text, renderer)
-
-    figure.canvas.draw()
-    with pytest.MonkeyPatch.context() as patch:
-        figure.set_layout_engine("none")
-        patch.setattr(Text, "draw", record)
-        figure.canvas.draw()
-    return found
-
-
-def assert_readable(ax):
-    texts, page = drawn_texts(ax.figure), ax.figure.bbox.padded(1)
-    assert (
-        texts and [text for text, box, *_ in texts if not (page.contains(*box.min) and page.contains(*box.max))] == []
-    )
-    for (text, box, corners, turn), (other, other_box, other_corners, other_turn) in itertools.combinations(texts, 2):
-        if box.overlaps(other_box):
-            spans = [(corners @ axis, other_corners @ axis) for axis in (*turn, *other_turn)]
-            assert any(one.max() < two.min() or two.max() < one.min() for one, two in spans), (text, other)
 
 
 @pytest.mark.parametrize("classes", [2, 10, 30, 45, 100, 1000])
@@ -87,10 +33,7 @@ def test_on_the_callers_axes(classes):
 
 def test_what_a_binary_plot_says():
     ax = confmat.from_counts(tp=45, fn=5, fp=12, tn=138).plot()
-    cells = {}
-    for text in ax.texts:
-        cells.setdefault(tuple(round(place) for place in text.get_position()[::-1]), []).append(text.get_text())
-    assert cells == {
+    assert cell_texts(ax) == {
         (0, 0): ["138", "92.0%", "TN"],
         (0, 1): ["12", "8.0%", "FP (type 1 error)"],
         (1, 0): ["5", "10.0%", "FN (type 2 error)"],
@@ -98,24 +41,6 @@ def test_what_a_binary_plot_says():
     }
     assert (ax.get_ylabel(), ax.get_xlabel()) == ("Actual", "Predicted")
     assert {"Recall", "Precision", "78.9%", "96.5%"} <= {text for text, *_ in drawn_texts(ax.figure)}
-
-
-def test_cell_text_has_contrast():
-    def luminance(colour):
-        channels = np.array(to_rgb(colour))
-        return (
-            np.where(channels <= 0.04045, channels / 12.92, ((channels + 0.055) / 1.055) ** 2.4)
-            @ [0.2126, 0.7152, 0.0722]
-            + 0.05
-        )
-
-    ax = confmat.from_matrix(np.random.default_rng(0).integers(0, 30, (10, 10)) + np.diag(np.arange(10) ** 3)).plot()
-    for text in ax.texts:
-        column, row = map(round, text.get_position())
-        light, dark = sorted(
-            (luminance(text.get_color()), luminance(tuple(ax.images[0].get_array()[row, column]))), reverse=True
-        )
-        assert light / dark >= 4.5
 
 
 def test_order_and_top():

@@ -1,5 +1,6 @@
 """`confmat compare`."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,10 +9,17 @@ import typer
 import confmat
 from confmat.cli import delivery
 from confmat.cli.flags import Counting, Labels, Measures, Text, flag, refuse_given
-from confmat.cli.outputs import Outputs
+from confmat.cli.outputs import Outputs, kind_flag
 from confmat.cli.program import command
-from confmat.cli.reading import Threshold, count_files
+from confmat.cli.reading import Extract, Threshold, count_files
 from confmat.errors import ConfmatError
+
+
+@dataclass
+class _Outputs(Outputs):
+    kind: Annotated[
+        str | None, kind_flag("metrics, classes, groups, matrix (the change), matrices (side by side), roc or pr")
+    ] = None
 
 
 @command(
@@ -28,7 +36,7 @@ def compare(
     labels: Labels,
     text: Text,
     measures: Measures,
-    outputs: Outputs,
+    outputs: _Outputs,
     new: Annotated[
         str | None,
         typer.Argument(metavar="NEW", help="The candidate's, if they are in another file.", show_default=False),
@@ -39,6 +47,7 @@ def compare(
     score: Annotated[str | None, flag("Columns", "COL", "The scores, in both files: compare those.")] = None,
     scores: Annotated[bool, flag("Columns", None, "--baseline and --candidate hold scores.", "--scores")] = False,
     threshold: Threshold = None,
+    extract: Extract = None,
     fail_on_regression: Annotated[
         bool,
         flag(
@@ -52,7 +61,13 @@ def compare(
     """Whether a new model is better than an old one, and where it is worse."""
     if new and (_is_saved(old) or _is_saved(new)):
         delivery.check_outputs(outputs, [old, new])
-        named = {"baseline": baseline, "candidate": candidate, "predicted": predicted, "score": score}
+        named = {
+            "baseline": baseline,
+            "candidate": candidate,
+            "predicted": predicted,
+            "score": score,
+            "extract": extract,
+        }
         why = "is for files of rows, and saved tables are counted already."
         refuse_given(why, counting, labels, text, **named, scores=scores or None, threshold=threshold)
         tables: list[Any] = [confmat.load(path) for path in (old, new)]
@@ -75,6 +90,7 @@ def compare(
             labels,
             text,
             outputs,
+            extract,
             new,
             **columns,
         )

@@ -10,7 +10,7 @@ from confmat.cli import delivery, terminal
 from confmat.cli.flags import Counting, Labels, Measures, Text, flag, listed, one_or_several, refuse_given
 from confmat.cli.outputs import LabelOutputs
 from confmat.cli.program import command
-from confmat.cli.reading import Files, Multilabel, Score, TagSeparator, Threshold, count_files
+from confmat.cli.reading import Extract, Files, Multilabel, Score, TagSeparator, Threshold, count_files, extraction
 from confmat.errors import ConfmatError
 from confmat.inputs.options import Options
 from confmat.labels.classes import Classes
@@ -41,6 +41,7 @@ def evaluate(
     ] = None,
     score: Score = None,
     threshold: Threshold = None,
+    extract: Extract = None,
     multilabel: Multilabel = False,
     tag_separator: TagSeparator = None,
     rows: Annotated[
@@ -52,7 +53,7 @@ def evaluate(
     ] = None,
 ) -> None:
     """The confusion matrix of a file's predictions, with its metrics and their intervals."""
-    shared = (files, counting, labels, text, outputs)
+    shared = (files, counting, labels, text, outputs, extract)
     if rows:
         printing = {"json": outputs.json, "markdown": outputs.markdown, "latex": outputs.latex, "full": outputs.full}
         given = {name: True for name, is_given in {**printing, "multilabel": multilabel}.items() if is_given}
@@ -93,7 +94,12 @@ def evaluate(
         from confmat.inputs.files.examples import CountedFiles
 
         options = Options.of(
-            listed(labels.labels), labels.positive, listed(counting.ignore), counting.missing, counting.case
+            listed(labels.labels),
+            labels.positive,
+            listed(counting.ignore),
+            counting.missing,
+            counting.case,
+            extraction(extract),
         )
         behind = CountedFiles(dataset, options, counted._table, result._grid.classes, threshold)
         found = _examples_for(behind, examples, view._summary.classes) if examples else None

@@ -1,14 +1,16 @@
 """What curves and dots share: the frame, the titles and the legend."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation
 
 from confmat.render.plots.lettering import LEADING, POINTS, fitted, height_of, label_style, widest
-from confmat.render.plots.slots import keep_inside, slot_of
+from confmat.render.plots.slots import keep_chart_inside, slot_of
 from confmat.render.plots.theme import SMALLEST_FONT, Theme
 
 _KEY_WIDTH = 3.4  # a line's key and the space around it, over the size of the font
@@ -33,6 +35,11 @@ def frame(ax: Axes, theme: Theme, grid: str = "both") -> None:
     ax.set_axisbelow(True)
 
 
+def ticks_for(width: float, theme: Theme) -> MaxNLocator:
+    """Few enough for numbers with many digits."""
+    return MaxNLocator(int(np.clip(width / (5 * theme.size), 2, 7)), steps=[1, 2, 5, 10])
+
+
 def finish(
     ax: Axes, theme: Theme, title: str, across: str, left: float, entries: Sequence[tuple[Artist, str]] = ()
 ) -> None:
@@ -43,14 +50,14 @@ def finish(
     ax.set_xlabel(across, fontsize=theme.label_size, usetex=False)
     if entries:
         _legend(ax, theme, entries, width, LEADING * theme.size + height_of([across], theme.label_size) + 14)
-    keep_inside(ax)
+    keep_chart_inside(ax)
 
 
 def _legend(ax: Axes, theme: Theme, entries: Sequence[tuple[Artist, str]], width: float, drop: float) -> None:
     handles, names = zip(*entries)
     size = max(min(0.85 * theme.size, width / _width_of(names, 1)), min(theme.size, SMALLEST_FONT))
-    most = min(len(names), 4 if len(names) <= 6 else 2)
-    columns = next((count for count in range(most, 1, -1) if _width_of(names, count) * size <= width), 1)
+    even = (math.ceil(len(names) / rows) for rows in range(1, len(names)))
+    columns = next((count for count in even if _width_of(names, count) * size <= width), 1)
     legend = ax.legend(
         handles,
         [""] * len(names),  # Matplotlib hides a label that starts with an underscore, so they are set afterwards

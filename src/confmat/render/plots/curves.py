@@ -2,11 +2,12 @@
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from confmat.render.blocks import Curves, Mark
 from confmat.render.plots import charts
 from confmat.render.plots.canvas import Canvas
+from confmat.render.plots.lettering import fitted
+from confmat.render.plots.slots import slot_of
 from confmat.render.plots.theme import ORANGE, Theme
 
 _UNIT = (-0.02, 1.02)
@@ -29,12 +30,13 @@ def draw(curves: Curves, canvas: Canvas) -> Axes:
         entries.append((drawn, guide.name))
     if curves.mark:
         entries.append((_mark(ax, curves.mark, theme), curves.mark.name))
+    slot = slot_of(ax).outer
     ax.set(ylim=_UNIT)
     if curves.span:
-        ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+        ax.xaxis.set_major_locator(charts.ticks_for(slot.width - 4 * theme.size, theme))
     else:
         ax.set(xlim=_UNIT)
-    ax.set_ylabel(curves.up, fontsize=theme.label_size)
+    ax.set_ylabel(fitted([curves.up], 0.6 * slot.height, theme.label_size), fontsize=theme.label_size)
     charts.frame(ax, theme)
     title = curves.title if canvas.look.title is None else canvas.look.title
     charts.finish(ax, theme, title, curves.across, 4 * theme.size, entries)

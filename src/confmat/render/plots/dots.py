@@ -34,10 +34,11 @@ def draw(dots: Dots, canvas: Canvas) -> Axes:
     if len(series) > 1:
         for row in range(0, count, 2):
             ax.axhspan(row - 0.5, row + 0.5, color=theme.muted, alpha=0.08, linewidth=0)
-    if dots.key:
+    if dots.verdicts:
         ax.axvline(0, color=theme.muted, linewidth=1)
     charts.frame(ax, theme, "x")
     left = _name_rows(ax, dots, theme)
+    ax.xaxis.set_major_locator(charts.ticks_for(slot_of(ax).outer.width - left, theme))
     charts.finish(ax, theme, dots.title if canvas.look.title is None else canvas.look.title, dots.across, left, entries)
     return ax
 

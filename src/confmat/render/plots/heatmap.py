@@ -1,8 +1,10 @@
 """Drawing matrices of cells, one or several on one scale."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
@@ -26,7 +28,8 @@ def draw(
 ) -> Axes:
     """`title` stands above them all. The first one's Axes is returned."""
     canvas.check_axes(len(heats))
-    fitting = Fitting(heats, shading, canvas.look, canvas.theme)
+    theme = canvas.theme if len(heats) == 1 else replace(canvas.theme, title_size=canvas.theme.label_size)
+    fitting = Fitting(heats, shading, canvas.look, theme)
     if canvas.given:
         axes, layout = canvas.given, panels.on_given_axes(fitting, canvas, title)
         named, keyed = axes, axes[-1]
@@ -36,7 +39,7 @@ def draw(
     for ax, heat, own_title in zip(axes, heats, layout.titles):
         painted = _paint(ax, heat, shading, layout)
         _name(ax, heat, layout, with_rows=ax in named)
-        ax.set_title(own_title, fontsize=layout.theme.title_size, **label_style([own_title]))
+        _title(ax, own_title, layout)
         _write(ax, heat, shading, layout)
         _margins(ax, heat, layout, with_rows=ax in named)
         if layout.attempt.key and ax is keyed:
@@ -96,6 +99,13 @@ def _name(ax: Axes, heat: Heatmap, layout: Layout, with_rows: bool) -> None:
         ax.tick_params(left=False, labelleft=False)
 
 
+def _title(ax: Axes, title: str, layout: Layout) -> None:
+    pad = matplotlib.rcParams["axes.titlepad"]
+    if layout.attempt.margins and matplotlib.rcParams["axes.titley"] is not None:  # then it makes no way by itself
+        pad += LEADING * layout.theme.minor_size + PAD
+    ax.set_title(title, fontsize=layout.theme.title_size, pad=pad, **label_style([title]))
+
+
 def _write(ax: Axes, heat: Heatmap, shading: Shading, layout: Layout) -> None:
     """Each cell's lines, in whichever of black and white stands out more."""
     if not layout.text_sizes:
@@ -144,11 +154,13 @@ def _key(ax: Axes, painted: ScalarMappable, shading: Shading, layout: Layout, sh
     size, is_below = layout.theme.minor_size, layout.attempt.key_below
     width, height = (layout.cell * cells for cells in shape)
     if is_below:
-        length, ticks = width, shading.ticks(is_long=width > 30 * size, joint=" ")
+        length, ticks = width, shading.ticks(is_long=width > 45 * size, joint=" ")
         thickness = 0.8 * size / height
         bar_axes = ax.inset_axes((0, -thickness, 1, thickness), transform=_shifted(ax, 0, -layout.key_below))
     else:
         length, ticks = height, shading.ticks(is_long=height > 18 * size)
+        if height < 9 * size and shading.has_two_sides:
+            del ticks[0]
         inset = min(LEADING * size / height, 0.15)  # the ends' words stay beside the matrix
         bar_axes = ax.inset_axes(
             (1, inset, size / width, 1 - 2 * inset), transform=_shifted(ax, layout.right + size, 0)

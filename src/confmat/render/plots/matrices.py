@@ -76,18 +76,22 @@ def _has_text(places: Array, look: Look) -> bool:
 
 
 def counts(block: Matrix, canvas: Canvas) -> Axes:
-    title = canvas.look.title
-    titles = block.details().titles if title is None else [title]
-    return heatmap.draw(*_heatmaps([block], [titles], block.cells, canvas), canvas)
+    details, title = block.details(), canvas.look.title
+    titles = [*(f"{headline}, {details.rows}" for headline in details.headlines), details.headlines[-1]]
+    return heatmap.draw(*_heatmaps([block], [titles if title is None else [title]], block.cells, canvas), canvas)
 
 
 def side_by_side(block: Matrices, canvas: Canvas) -> Axes:
-    titles = [
-        [*(f"{matrix.title}\n{wording}" for wording in matrix.details().titles), matrix.title]
-        for matrix in block.matrices
-    ]
     title = block.title if canvas.look.title is None else canvas.look.title
-    return heatmap.draw(*_heatmaps(block.matrices, titles, block.whole, canvas), canvas, title, block.columns)
+    heats, shades = _heatmaps(block.matrices, list(map(_panel_titles, block.matrices)), block.whole, canvas)
+    return heatmap.draw(heats, shades, canvas, title, block.columns)
+
+
+def _panel_titles(matrix: Matrix) -> list[str]:
+    details = matrix.details()
+    titles = [f"{matrix.title} ({details.rows})\n{headline}" for headline in details.headlines]
+    titles.append(f"{matrix.title}\n{details.headlines[-1]}")
+    return [*titles, matrix.title] if len(details.headlines) > 1 else titles
 
 
 def _heatmaps(

@@ -4,12 +4,11 @@ import math
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.transforms import Bbox
 
 from confmat.render.plots.canvas import Canvas
 from confmat.render.plots.layout import PAD, Fitting, Layout, Room
 from confmat.render.plots.lettering import POINTS, fitted, height_of, label_style
-from confmat.render.plots.slots import place, slot_of
+from confmat.render.plots.slots import Labels, keep_inside, slot_of
 
 _EDGE = 4.0  # points, around a new figure
 
@@ -20,11 +19,8 @@ def on_given_axes(fitting: Fitting, canvas: Canvas, title: str) -> Layout:
     largest = min(min(np.divide(slot.inner.size, fitting.shape)) for slot in slots)
     width, height = np.min([slot.outer.size for slot in slots], axis=0)
     layout = fitting.layout(Room(width, height, largest_cell=largest))
-    size = layout.cell * np.array(fitting.shape)
-    for ax, (outer, inner) in zip(canvas.given, slots):
-        lowest = outer.min + np.array([layout.left, layout.below])
-        highest = outer.max - size - np.array([layout.right + layout.key, layout.above])
-        place(ax, Bbox.from_bounds(*np.clip(inner.min + (inner.size - size) / 2, lowest, highest), *size))
+    for ax in canvas.given:
+        keep_inside(ax, Labels(layout.left, layout.below, layout.right + layout.key, layout.above), fitting.shape)
     if title:
         canvas.given[0].figure.suptitle(title, fontsize=canvas.theme.title_size, **label_style([title]))
     return layout
@@ -55,14 +51,15 @@ def on_new_figure(fitting: Fitting, canvas: Canvas, title: str, columns: int | N
     left, top = (page[0] - used[0]) / 2, (page[1] + used[1]) / 2
     if title:
         figure.suptitle(title, y=top / page[1], fontsize=title_size, **label_style([title]))
-    grid, axes = figure.add_gridspec(rows, columns), []
-    for index in range(count):
-        row, column = divmod(index, columns)
-        x = left + layout.left + column * (width + layout.between)
-        y = top - title_height - (row + 1) * down + layout.below
-        axes.append(figure.add_subplot(grid[row, column]))
-        place(axes[-1], Bbox.from_bounds(x, y, width, height))
-    return axes, layout, columns
+    figure.subplots_adjust(
+        left=(left + layout.left) / page[0],
+        right=(left + across - layout.right - layout.key) / page[0],
+        top=(top - title_height - layout.above) / page[1],
+        bottom=(top - used[1] + layout.below) / page[1],
+        wspace=layout.between / width,
+        hspace=(layout.above + layout.below) / height,
+    )
+    return [figure.add_subplot(rows, columns, place + 1) for place in range(count)], layout, columns
 
 
 def _columns(count: int, aspect: float | None) -> int:

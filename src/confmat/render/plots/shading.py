@@ -49,7 +49,8 @@ class Shading(NamedTuple):
                 continue
             last = _rounded_down(abs(end))
             if is_long:
-                ticks[math.copysign(last / 2, end)] = self.key.text_of(last / 2)
+                middle = float(f"{last / 2:.2g}") if last < 2 else _rounded_down(last // 2)
+                ticks[math.copysign(middle, end)] = self.key.text_of(middle)
             ticks[math.copysign(last, end)] = self.key.text_of(last) + (joint + word if self.has_two_sides else "")
         return ticks
 

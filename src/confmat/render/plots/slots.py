@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.gridspec import SubplotSpec
 from matplotlib.layout_engine import ConstrainedLayoutEngine, TightLayoutEngine
 from matplotlib.transforms import Affine2D, Bbox
@@ -22,37 +23,57 @@ class Slot(NamedTuple):
     inner: Bbox  # for the Axes alone
 
 
-def has_layout_engine(ax: Axes) -> bool:
-    return isinstance(ax.figure.get_layout_engine(), ConstrainedLayoutEngine | TightLayoutEngine)
+class Labels(NamedTuple):
+    """The points that an Axes' labels take on each side."""
+
+    left: float
+    below: float
+    right: float
+    above: float
+
+
+def slot_of(ax: Axes) -> Slot:
+    spec = _spec_of(ax)
+    if spec is None or not isinstance(ax.figure.get_layout_engine(), ConstrainedLayoutEngine | TightLayoutEngine):
+        return _slot_as_placed(ax)
+    # The engine will give each panel its share of the whole figure, less what the figure's title takes.
+    (width, height), box = _size_of(ax), _position(ax, spec)
+    grid, (across, down) = _grid_of(ax, spec)
+    heading = _ABOVE if ax.figure.get_suptitle() else 0.04 * height
+    wide = (box.width + across) / (grid.width + across) * width - 4 * _CLEARANCE
+    high = (box.height + down) / (grid.height + down) * (height - heading) - 2 * _CLEARANCE
+    outer = Bbox.from_bounds(box.x0 * width, box.y0 * height, wide, high)
+    return Slot(outer, outer)
+
+
+def _slot_as_placed(ax: Axes) -> Slot:
+    """Labels hang to the left and below, and a title above. Each panel gets as much, so that all come out alike."""
+    (width, height), spec = _size_of(ax), _spec_of(ax)
+    box = _position(ax, spec) if spec else ax.get_position(original=True)
+    inner = box.transformed(Affine2D().scale(width, height))
+    if spec is None:
+        left, below, right, above = min(inner.x0, _LEFT), min(inner.y0, _BELOW), 0.0, min(height - inner.y1, _ABOVE)
+    else:
+        grid, (across, down) = _grid_of(ax, spec)
+        left = min(grid.x0, across or 1) * width - _CLEARANCE
+        right = 0 if across else (1 - grid.x1) * width - _CLEARANCE
+        above = min((1 - grid.y1) * height - 1, 0.4 * (down or 1) * height, _ABOVE)
+        below = min(grid.y0 * height - 1, (down or 1) * height - above - _CLEARANCE)
+    return Slot(Bbox.from_extents(inner.x0 - left, inner.y0 - below, inner.x1 + right, inner.y1 + above), inner)
+
+
+def _spec_of(ax: Axes) -> SubplotSpec | None:
+    """None if it has no place in a grid, or was moved out of it by hand."""
+    return ax.get_subplotspec() if ax.get_in_layout() else None
+
+
+def _position(ax: Axes, spec: SubplotSpec) -> Bbox:
+    return spec.get_position(ax.figure)  # type: ignore[arg-type]
 
 
 def _size_of(ax: Axes) -> Array:
     """Of its figure or subfigure."""
     return np.array([side * POINTS / ax.figure.dpi for side in ax.figure.bbox.size])
-
-
-def slot_of(ax: Axes) -> Slot:
-    width, height = _size_of(ax)
-    spec = ax.get_subplotspec() if ax.get_in_layout() else None  # one that was placed by hand has left its grid
-    box = spec.get_position(ax.figure) if spec else ax.get_position(original=True)  # type: ignore[arg-type]
-    inner = box.transformed(Affine2D().scale(width, height))
-    if spec is None:
-        left, below, above = min(inner.x0, _LEFT), min(inner.y0, _BELOW), min(height - inner.y1, _ABOVE)
-        return Slot(Bbox.from_extents(inner.x0 - left, inner.y0 - below, inner.x1, inner.y1 + above), inner)
-    grid, (across, down) = _grid_of(ax, spec)
-    if has_layout_engine(ax):
-        # The engine will give each panel its share of the whole figure, less what the figure's title takes.
-        heading = _ABOVE if ax.figure.get_suptitle() else 0.04 * height
-        wide = (box.width + across) / (grid.width + across) * width - 4 * _CLEARANCE
-        high = (box.height + down) / (grid.height + down) * (height - heading) - 2 * _CLEARANCE
-        outer = inner.expanded(wide / inner.width, high / inner.height)
-        return Slot(outer, outer)
-    # Labels hang to the left and below, and a title above. Every panel gets as much, so that all come out alike.
-    left = min(grid.x0, across or 1) * width - _CLEARANCE
-    right = 0 if across else (1 - grid.x1) * width - _CLEARANCE
-    above = min((1 - grid.y1) * height - 1, 0.4 * (down or 1) * height, _ABOVE)
-    below = min(grid.y0 * height - 1, (down or 1) * height - above - _CLEARANCE)
-    return Slot(Bbox.from_extents(inner.x0 - left, inner.y0 - below, inner.x1 + right, inner.y1 + above), inner)
 
 
 def _grid_of(ax: Axes, spec: SubplotSpec) -> tuple[Bbox, tuple[float, float]]:
@@ -66,22 +87,55 @@ def _grid_of(ax: Axes, spec: SubplotSpec) -> tuple[Bbox, tuple[float, float]]:
     return whole, (min(across, default=0), min(down, default=0))
 
 
-def place(ax: Axes, box: Bbox) -> None:
-    """Move the Axes to a box in points. A layout engine, or `tight_layout`, may still move it on."""
+def _fitted(ax: Axes, slot: Slot, labels: Labels, shape: tuple[int, int] | None) -> Bbox:
+    """The largest box that leaves room for the labels, as near the slot's middle as may be, in shares of the figure."""
+    lowest, highest = slot.outer.min + np.array(labels[:2]), slot.outer.max - np.array(labels[2:])
+    size = np.clip(highest - lowest, np.divide(slot.inner.size, 8), slot.inner.size)
+    if shape:
+        size = min(size / shape) * np.array(shape)
+    corner = np.clip(slot.inner.min + (slot.inner.size - size) / 2, lowest, highest - size)
+    return Bbox.from_bounds(*corner / _size_of(ax), *size / _size_of(ax))
+
+
+class _InSlot(NamedTuple):
+    """Places an Axes each time it is drawn, so that it follows `tight_layout` and `subplots_adjust`."""
+
+    spec: SubplotSpec
+    labels: Labels
+    shape: tuple[int, int] | None
+
+    def __call__(self, ax: Axes, renderer: RendererBase) -> Bbox:
+        placed, spec = ax.get_position(original=True), ax.get_subplotspec()
+        if spec is None or not np.allclose(placed.extents, _position(ax, spec).extents):
+            return placed  # by hand or by constrained layout, since it was drawn
+        return _fitted(ax, _slot_as_placed(ax), self.labels, self.shape)
+
+    def get_subplotspec(self) -> SubplotSpec:
+        """`tight_layout` asks for it."""
+        return self.spec
+
+
+def keep_inside(ax: Axes, labels: Labels, shape: tuple[int, int] | None = None) -> None:
+    """Shrink the Axes until its labels stay in its slot. `shape` is its cells across and down, if they are square."""
+    spec, locator = _spec_of(ax), ax.get_axes_locator()
+    if not isinstance(locator, _InSlot | None):
+        return  # such as an inset, which its parent places
+    if spec and not isinstance(ax.figure.get_layout_engine(), ConstrainedLayoutEngine):
+        ax.set_axes_locator(_InSlot(spec, labels, shape))  # type: ignore[arg-type]
+        return
+    # Constrained layout measures the labels rightly only from an Axes that has its final shape.
     in_layout = ax.get_in_layout()
-    ax.set_position(box.transformed(Affine2D().scale(*(1 / _size_of(ax)))))
+    ax.set_position(_fitted(ax, slot_of(ax), labels, shape))
     ax.set_in_layout(in_layout)
 
 
-def keep_inside(ax: Axes) -> None:
-    """Where no engine will, shrink a chart until its labels stay in its slot."""
-    if has_layout_engine(ax):
+def keep_chart_inside(ax: Axes) -> None:
+    """One that fits as it stands is left alone."""
+    if isinstance(ax.figure.get_layout_engine(), ConstrainedLayoutEngine | TightLayoutEngine):
         return
-    slot = slot_of(ax)
-    place(ax, slot.inner)
     labelled, bare = ax.get_tightbbox(for_layout_only=True), ax.get_window_extent()
     assert labelled
-    allowed = slot.outer.extents - np.subtract(labelled.extents, bare.extents) * POINTS / ax.figure.dpi
-    box = Bbox.from_extents(*np.maximum(allowed[:2], slot.inner.min), *np.minimum(allowed[2:], slot.inner.max))
-    if box.width > slot.inner.width / 5 and box.height > slot.inner.height / 5:
-        place(ax, box)
+    taken = np.abs(np.subtract(labelled.extents, bare.extents)) * POINTS / ax.figure.dpi
+    outer, inner = _slot_as_placed(ax)
+    if (taken > np.abs(np.subtract(outer.extents, inner.extents))).any():
+        keep_inside(ax, Labels(*taken))

@@ -91,7 +91,7 @@ def _colour_map(given: str | Colormap | None) -> Colormap | None:
         return given
     if not isinstance(given, str) or given not in matplotlib.colormaps:
         raise ConfmatError(
-            f"{option('cmap')} {shown(given)} is none of Matplotlib's colour maps.",
+            f"{option('cmap')} is {shown(given)}, which is none of Matplotlib's colour maps.",
             nearest(given, matplotlib.colormaps),
         )
     return matplotlib.colormaps[given]

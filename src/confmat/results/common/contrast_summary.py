@@ -106,6 +106,14 @@ class ContrastSummary(DifferenceSummary[LabelSummary]):
         """The chance of a false alarm is shared out: half to the classes, a quarter each to accuracy and macro F1."""
         if self.grid.n and not self.design.has_intervals:
             return [untested_text(self.design)]
+        found = list(self.overall_failures)
+        for place in self.regressions:
+            what, (before, after) = f"the recall of {shown(self.classes.labels[place])}", self._recalls
+            found.append(fall_text(what, before[place], after[place], self.contrast.recall_falls[place]))
+        return found
+
+    @cached_property
+    def overall_failures(self) -> list[str]:
         # The intervals are two-sided, so a fall beyond one at this level has a quarter of the risk.
         contrast, found, level = self.contrast, [], 1 - (1 - self.settings.confidence) / 2
         for name in ("accuracy", "macro_f1"):
@@ -115,9 +123,6 @@ class ContrastSummary(DifferenceSummary[LabelSummary]):
                 found.append(undefined_text(name))
             elif change.high < 0:
                 found.append(fall_text(name, contrast.before.value(query), contrast.after.value(query), change.p_value))
-        for place in self.regressions:
-            what, (before, after) = f"the recall of {shown(self.classes.labels[place])}", self._recalls
-            found.append(fall_text(what, before[place], after[place], contrast.recall_falls[place]))
         return found
 
     @property
@@ -194,7 +199,7 @@ class ContrastSummary(DifferenceSummary[LabelSummary]):
     def _matrices(self, room: Room, whose: str = "") -> list[Matrix]:
         titles = [f"{whose}: {model}" if whose else model.capitalize() for model in MODELS]
         pairs = zip(titles, (self.before, self.after))
-        return [own.matrix()._replace(title=title, names=room.names) for title, own in pairs]
+        return [own.plotted_matrix(room, title) for title, own in pairs]
 
     def _side_by_side(self, room: Room) -> Matrices:
         """With groups, each has a row."""
@@ -206,7 +211,7 @@ class ContrastSummary(DifferenceSummary[LabelSummary]):
         return Matrices(title, matrices, whole, columns=2)
 
     def _change_matrix(self, room: Room) -> ChangeMatrix:
-        return ChangeMatrix(MODELS, self.contrast.changes, self.after.matrix()._replace(names=room.names))
+        return ChangeMatrix(MODELS, self.contrast.changes, self.after.plotted_matrix(room))
 
     def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
         yield self.difference_table(room, "Differences")
@@ -224,7 +229,8 @@ class ContrastSummary(DifferenceSummary[LabelSummary]):
         names = [self.class_name(place, room) for place in changes]
         verdicts: list[Verdict] = ["worse" if place in self.regressions else "unclear" for place in changes]
         across, series = metric_blocks.axis_title(self, DIFFERENCE), {"": list(changes.values())}
-        return Dots(title, across, names, series, verdicts, {"worse": "really fell", "unclear": "no clear fall"})
+        key: dict[Verdict, str] = {"worse": "really fell", "unclear": "no clear fall"} if self.regressions else {}
+        return Dots(title, across, names, series, verdicts, key)
 
     def plots(self) -> dict[str, Plot]:
         own = {

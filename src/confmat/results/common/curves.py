@@ -29,7 +29,7 @@ class Sweeps:
 
     def _legend(self, name: str, scoring: Scoring, metric: str, short: str, room: Room) -> str:
         query = building.of_scores(scoring.grid, metric)
-        if room.legend_intervals:
+        if room.intervals_asked:
             area = brief(scores.estimate(scoring, query, self._confidence))
         else:
             area = figure(scoring.value(query))

@@ -23,7 +23,6 @@ from confmat.tables.grid import Grid
 
 BASELINE, CANDIDATE = MODELS = ("baseline", "candidate")
 DIFFERENCE = difference_title(MODELS)
-_MOST_FAILURES = 5
 Own = TypeVar("Own", bound=Summary)
 
 
@@ -93,6 +92,11 @@ class DifferenceSummary(Summary, Generic[Own]):
         )
         return [overall, *self._further_findings()]
 
+    @property
+    def overall_failures(self) -> list[str]:
+        """Without those of single classes, which the findings name."""
+        return self.failures
+
     def _further_findings(self) -> list[str]:
         return []
 
@@ -105,9 +109,7 @@ class DifferenceSummary(Summary, Generic[Own]):
 
     def write_up(self, room: Room) -> Iterator[Compact]:
         """The verdict comes first, with what would fail the gate."""
-        failures = [f"Regression: {why}." for why in self.failures] if self.design.has_intervals else []
-        if len(failures) > _MOST_FAILURES:
-            failures[_MOST_FAILURES - 1 :] = [f"There are {len(failures) - _MOST_FAILURES + 1:,} more regressions."]
+        failures = [f"Regression: {why}." for why in self.overall_failures] if self.design.has_intervals else []
         yield Findings([*self.findings(), *failures])
         yield self.heading
         yield from self.tables(room)
@@ -158,7 +160,7 @@ class DifferenceSummary(Summary, Generic[Own]):
         for name in self.names:
             yield metric_data.tidy_row(self, name) | dict(zip(MODELS, self.values(name)))
 
-    def scalars(self) -> Iterator[tuple[Path, float]]:
+    def scalars(self, are_usual: bool) -> Iterator[tuple[Path, float]]:
         summaries: dict[str, Summary] = {BASELINE: self.before, CANDIDATE: self.after, "difference": self}
         for model, summary in summaries.items():
             yield from (((model, *path), value) for path, value in metric_data.scalars(summary, self.names, {}))

@@ -3,6 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, ClassVar
 
 from confmat.arrays import Array
@@ -106,26 +107,30 @@ class LabelSummary(LabelNumbers):
             self.classes, self.evaluation.confusions, self._matrix_details, self.is_binary, of_tags, examples or {}
         )
 
+    def plotted_matrix(self, room: Room, title: str = "") -> Matrix:
+        details = partial(self._matrix_details, room.intervals_asked)
+        return self.matrix()._replace(details=details, title=title, names=room.names)
+
     def counts_block(self, title: str, room: Room) -> Matrix | Table:
         """The counts as text holds them. Tags have a matrix each, and those are the rows of one table."""
         return (self.class_table(room) if self.grid.counts.tags else self.matrix())._replace(title=title)
 
-    def _matrix_details(self) -> MatrixDetails:
+    def _matrix_details(self, with_interval: bool = False) -> MatrixDetails:
         recall, precision = (self.evaluation.class_values(self.class_query(name)) for name in ("recall", "precision"))
         parts = {name: class_parts(self.class_query(name), self.evaluation.tally) for name in PER_CLASS}
-        return MatrixDetails(self._matrix_titles(), recall, precision, self.worst_first, parts)
+        rows = f"n = {self.grid.n:,}{self.in_clusters}"
+        return MatrixDetails(
+            self._headlines()[: 1 if with_interval else None], rows, recall, precision, self.worst_first, parts
+        )
 
-    def _matrix_titles(self) -> list[str]:
-        size = f"n = {self.grid.n:,}{self.in_clusters}"
+    def _headlines(self) -> list[str]:
+        """With intervals, and without."""
+        titles = {"accuracy": self.accuracy_title}
         if self.has_rare_positives:
-            precision, recall = self.as_named("precision"), self.as_named("recall")
-            first, second = f"Precision {percent(precision.value)}", f"recall {percent(recall.value)}"
-            full, brief = f"{first}{percent_range(precision)},\n{second}{percent_range(recall)}", f"{first}, {second}"
-        else:
-            accuracy = self.as_named("accuracy")
-            brief = f"{self.accuracy_title} {percent(accuracy.value)}"
-            full = brief + percent_range(accuracy)
-        return [f"{full}, {size}", f"{brief}, {size}", brief]
+            titles = {"precision": "Precision", "recall": "recall"}
+        found = list(map(self.as_named, titles))
+        values = [f"{title} {percent(each.value)}" for title, each in zip(titles.values(), found)]
+        return [",\n".join(value + percent_range(each) for value, each in zip(values, found)), ", ".join(values)]
 
     def class_table(self, room: Room) -> Table:
         size = self.grid.size
@@ -196,7 +201,7 @@ class LabelSummary(LabelNumbers):
     def matrix_plots(self) -> dict[str, Plot]:
         """A few groups stand side by side, unless the one matrix is asked for."""
         options = ("confidence", "method")
-        one = Plot(lambda room: self.matrix()._replace(names=room.names), options, OF_COUNTS)
+        one = Plot(self.plotted_matrix, options, OF_COUNTS)
         several = Plot(self._group_matrices, options, OF_COUNTS, has_panels=True)
         if 1 < len(self.groups) <= MOST_PANELS and self.grid.size <= MOST_PANELS:
             return {"matrices": several, "matrix": one}
@@ -204,7 +209,7 @@ class LabelSummary(LabelNumbers):
 
     def _group_matrices(self, room: Room) -> Matrices:
         title, groups = largest_groups(self, MOST_PANELS)
-        matrices = [group.matrix()._replace(title=label_text(key, 40), names=room.names) for key, group in groups]
+        matrices = [group.plotted_matrix(room, label_text(key, 40)) for key, group in groups]
         return Matrices(title, matrices, self.evaluation.confusions)
 
     def _class_dots(self, room: Room) -> Dots:
@@ -215,7 +220,7 @@ class LabelSummary(LabelNumbers):
     def tidy_rows(self) -> Iterator[dict[str, Any]]:
         return metric_data.tidy_rows(self, self.all_names, self.class_metrics)
 
-    def scalars(self) -> Iterator[tuple[Path, float]]:
+    def scalars(self, are_usual: bool) -> Iterator[tuple[Path, float]]:
         """Two classes need no values of their own, since the positive one's tell of both."""
         asked = self.settings.metrics or ("precision", "recall", "f1")
         names = [] if self.is_binary else filter(self._is_of_each, asked)

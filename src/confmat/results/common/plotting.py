@@ -24,6 +24,8 @@ def picture_of(summary: Summary, kind: str | None, look: Look, axes: int = 0, op
     kind = one_of("kind", _SPELLINGS.get(kind, kind), list(plots)) if kind else _usual_kind(plots, look, axes)
     _check_looks(plots, kind, look)
     taken = plots[kind].options
+    if kind == "matrix" and look.title is not None and options:
+        raise ConfmatError(f"{option(min(options))} does not apply to a matrix with a title of your own. Leave it out.")
     if taken is not None and (unused := set(options) - set(taken)):
         others = [name for name, plot in plots.items() if plot.options is None]
         raise ConfmatError(
@@ -36,7 +38,7 @@ def picture_of(summary: Summary, kind: str | None, look: Look, axes: int = 0, op
         raise ConfmatError("There are no rows to plot.")
     rows = look.top or _MOST_ROWS
     room = Room(classes=rows, changed_classes=rows, groups=rows, name=_LONGEST_NAME, names=_names(summary, look))
-    return plots[kind].picture(room._replace(legend_intervals="confidence" in options))
+    return plots[kind].picture(room._replace(intervals_asked="confidence" in options))
 
 
 def _usual_kind(plots: Mapping[str, Plot], look: Look, axes: int) -> str:

@@ -157,10 +157,10 @@ class ScoreSummary(Summary):
         if self.decided:
             yield from self.decided.tidy_rows()
 
-    def scalars(self) -> Iterator[tuple[Path, float]]:
-        yield from metric_data.scalars(self, self.names, {} if self.settings.metrics else self.class_values)
-        if self.decided and not self.settings.metrics:
-            yield from self.decided.scalars()
+    def scalars(self, are_usual: bool) -> Iterator[tuple[Path, float]]:
+        yield from metric_data.scalars(self, self.names, self.class_values if are_usual else {})
+        if self.decided and are_usual:
+            yield from self.decided.scalars(are_usual)
 
     def _json(self, labels: list[Any]) -> dict[str, Any]:
         classes = metric_data.json_classes(labels, {"support": self.support}, self.class_metrics)

@@ -247,8 +247,8 @@ class Summary(ABC):
         """Each is one row or, where its label is a list, a row for each label."""
 
     @abstractmethod
-    def scalars(self) -> Iterator[tuple[Path, float]]:
-        """Each value of these rows, without their groups."""
+    def scalars(self, are_usual: bool) -> Iterator[tuple[Path, float]]:
+        """Each value of these rows, without their groups. `are_usual` is whether the caller named no metrics."""
 
     @abstractmethod
     def _json(self, labels: list[Any]) -> dict[str, Any]:

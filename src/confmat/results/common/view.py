@@ -77,9 +77,10 @@ class View:
 
     def scalars(self, prefix: str = "") -> dict[str, float]:
         """Each value under a flat name that experiment trackers accept."""
-        found = list(self._summary.scalars())
+        are_usual = not self._summary.settings.metrics
+        found = list(self._summary.scalars(are_usual))
         for key, group in self._summary.groups.items():
-            found += [(("groups", name_of(key), *path), value) for path, value in group.scalars()]
+            found += [(("groups", name_of(key), *path), value) for path, value in group.scalars(are_usual)]
         return flat(found, prefix)
 
     def table(self) -> TidyTable:

@@ -1,5 +1,6 @@
-"""What `--help` prints: plain text, with each flag under its heading and no Python types."""
+"""Where our commands differ from Typer's: help with no Python types in it, and a flag whose value is optional."""
 
+import os
 from typing import Any
 
 from typer.core import TyperCommand, TyperOption
@@ -8,6 +9,14 @@ _HEADINGS = ("Counts", "Columns", "Labels", "Files", "Threshold", "Metrics", "Ou
 
 
 class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """`--extract` has no value if it comes last, or before another flag or a file."""
+        spelled = [
+            "--extract=" if word == "--extract" and (after.startswith("-") or os.path.exists(after)) else word
+            for word, after in zip(args, [*args[1:], "--"])
+        ]
+        return super().parse_args(ctx, spelled)
+
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         arguments = [each for each in self.params if not isinstance(each, TyperOption)]
         return [*(str(each.metavar) if each.required else f"[{each.metavar}]" for each in arguments), "[OPTIONS]"]
