@@ -1,22 +1,31 @@
-"""Make the README's pictures from the bundled predictions. It needs Playwright and Chromium.
+"""Make the manual's pictures from the bundled predictions. The report's needs Playwright and Chromium.
 
-Run: python examples/make_pictures.py
+Run, from the top of the repository: python examples/make_pictures.py
 """
 
+import re
 import shutil
 from pathlib import Path
 
+from matplotlib import pyplot
 from playwright.sync_api import sync_playwright
 
 import confmat
 
-HERE = Path(__file__).parent
-PICTURES = HERE.parent / "docs" / "pictures"
+DOCS = Path("docs")
 
 
-def main():
-    confmat.count(data=HERE / "digits_bayes.csv").plot().figure.savefig(PICTURES / "matrix.png", dpi=110)
-    scores = confmat.sweep(data=HERE / "cancer_logistic.csv", positive="malignant")
+def draw_gallery():
+    """Run each block of the page, and save its figure as the picture that follows it."""
+    page, names = (DOCS / "gallery.md").read_text(encoding="utf-8"), {}
+    for code, picture in re.findall(r'```python\n(.*?)```\s+<img src="(.*?)"', page, re.DOTALL):
+        exec(code, names)
+        pyplot.savefig(DOCS / picture, dpi=150)
+        pyplot.close()
+
+
+def photograph_report():
+    scores = confmat.sweep(data="examples/cancer_logistic.csv", positive="malignant")
     report = scores.choose(maximize="recall", subject_to="precision>=0.9").report(title="Breast cancer screening")
     with sync_playwright() as driver:
         browser = driver.chromium.launch(
@@ -24,8 +33,9 @@ def main():
         )
         page = browser.new_page(viewport={"width": 1200, "height": 1130})
         page.set_content(report)
-        page.screenshot(path=PICTURES / "report.png")
+        page.screenshot(path=DOCS / "pictures" / "report.png")
 
 
 if __name__ == "__main__":
-    main()
+    draw_gallery()
+    photograph_report()

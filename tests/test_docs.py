@@ -48,7 +48,9 @@ def write_the_recipes_files():
 
 
 @each_page
-def test_the_code_runs(page, run):
+def test_the_code_runs(page, run, need):
+    if page.name == "training.md":
+        need("torch")
     shutil.copytree(ROOT / "examples", "examples")
     write_the_recipes_files()
     names = {}

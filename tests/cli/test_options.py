@@ -65,6 +65,13 @@ SETTINGS = [
 
 VALUES = {
     **dict.fromkeys(["--json", "--multilabel", "--scores", "--no-header", "--no-quotes", "--markdown"], ""),
+    **dict.fromkeys(["--latex", "--full", "--extract", "--margins", "--no-margins", "--colorbar", "--no-colorbar"], ""),
+    "--cmap": "Blues",
+    "--dpi": "50",
+    "--figsize": "4,4",
+    "--fontsize": "7",
+    "--normalize": "all",
+    "--show": "counts",
     **dict.fromkeys(["--tp", "--fn", "--fp", "--tn", "--top", "--beta", "--bins", "--sheet"], "2"),
     **dict.fromkeys(["--weight", "--frequency", "--amount"], "w"),
     **dict.fromkeys(["--predicted", "--baseline", "--candidate"], "other"),
@@ -107,7 +114,7 @@ VALUES = {
 
 
 # These only settle a doubt or give a verdict, and have tests of their own on files that need them.
-SETTLING = {"--header", "--quotes", "--fail-on-regression"}
+SETTLING = {"--header", "--quotes", "--fail-on-regression", "--full"}
 
 
 # For one class against the rest, these rows have no spelling to fold, no 0/0 and no order of classes.

@@ -7,6 +7,8 @@ import numpy as np
 
 import confmat
 
+from pictures import cell_colours
+
 
 def test_a_page_and_a_plot_rank_the_errors_alike():
     counts = np.diag([1000] * 20) + np.eye(20, k=1, dtype=int) * np.arange(20)
@@ -15,5 +17,5 @@ def test_a_page_and_a_plot_rank_the_errors_alike():
     shades = {(row, column): shade for row, column, shade in zip(page["rows"], page["columns"], page["shades"]["row"])}
     shares = np.diag(counts, 1) / counts.sum(1)[:-1]
     assert [-shades[row, row + 1] for row in range(19)] == np.ceil(9 * (shares / 0.02) ** 0.7).tolist()
-    lightness = cm.plot().images[0].get_array()[np.arange(19), np.arange(1, 20), :3].sum(1)
+    lightness = cell_colours(cm.plot())[np.arange(19), np.arange(1, 20)].sum(1)
     assert (np.diff(lightness) < 0).all() and lightness[-1] < 1.1

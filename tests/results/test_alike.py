@@ -3,16 +3,20 @@
 import gc
 import inspect
 import pickle
+import re
 import weakref
 
 import numpy as np
 import pytest
+from matplotlib import pyplot
+from matplotlib.text import Text
 from pytest import raises
 from scipy.special import softmax
 
 import confmat
 from confmat import ConfmatError
 
+import pictures
 from helpers import binormal, guessed
 
 
@@ -39,12 +43,13 @@ each_result = pytest.mark.parametrize("result", RESULTS.values(), ids=RESULTS)
 
 
 def pixels(ax):
-    ax.figure.canvas.draw()
-    return bytes(ax.figure.canvas.buffer_rgba())
+    return pictures.pixels(ax).tobytes()
 
 
 @each_result
-@pytest.mark.parametrize("output", ["summary", "table", "to_dict", "plot", "report"])
+@pytest.mark.parametrize(
+    "output", ["summary", "table", "to_dict", "to_markdown", "to_latex", "scalars", "plot", "report"]
+)
 def test_the_same_options(result, output):
     own, usual = (inspect.signature(getattr(each, output)).parameters for each in (result, RESULTS["matrix"]))
     assert [name for name in own if name != "point"] == list(usual)
@@ -60,9 +65,50 @@ def test_confidence_reaches_every_output(result):
 
 @each_result
 def test_a_slip_is_refused_by_every_output(result):
-    for output in (result.summary, result.table, result.to_dict, result.plot, result.report):
+    for output in (
+        result.summary,
+        result.table,
+        result.to_dict,
+        result.to_markdown,
+        result.to_latex,
+        result.plot,
+        result.report,
+    ):
         with raises(ConfmatError, match="nearest: 'confidence'"):
             output(confidense=0.8)
+
+
+@each_result
+def test_documents_have_each_interval(result):
+    first = result.table(confidence=0.8)[0]
+    for document in (result.to_markdown(confidence=0.8), result.to_latex(confidence=0.8).replace("$-$", "-")):
+        assert f"{first['low']:.3f} to {first['high']:.3f}" in document
+    assert result.summary(confidence=0.8).to_markdown() == result.to_markdown(confidence=0.8)
+
+
+@each_result
+def test_scalars_are_the_tables_values(result):
+    scalars = result.scalars("val/")
+    assert all(re.fullmatch(r"val(/[\w-]+)+", name) and type(value) is float for name, value in scalars.items())
+    assert any(name.startswith("val/groups/N/") for name in scalars)
+    first = result.table()[0]
+    assert next(
+        value
+        for name, value in scalars.items()
+        if "baseline" not in name and "candidate" not in name and "threshold" not in name
+    ) == pytest.approx(first["value"])
+
+
+@each_result
+def test_every_plot_takes_the_usual_options(result):
+    for kind in result._usual.plots():
+        ax = result.plot(kind, title="Ours $1$", figsize=(7, 6), fontsize=7, cmap="Purples")
+        texts = {text.get_text(): text for text in ax.figure.findobj(Text)}
+        assert texts["Ours $1$"].get_fontsize() == ax.xaxis.label.get_fontsize() == 7
+        assert ax.figure.get_size_inches().tolist() == [7, 6]
+        red, green, blue = np.moveaxis(pictures.pixels(ax).astype(int), -1, 0)
+        assert ((blue > red) & (red > green + 20)).any(), kind
+        pyplot.close("all")
 
 
 @each_result

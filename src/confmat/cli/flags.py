@@ -122,9 +122,10 @@ class Measures:
     metrics: Annotated[Texts, flag("Metrics", "NAME,...", "The metrics to give, such as mcc,macro_f2,recall[cat].")] = (
         None
     )
-    confidence: Annotated[str, flag("Metrics", "LEVEL", "Of the intervals and promises: 0.95 by default.")] = "0.95"
+    confidence: Annotated[str, flag("Metrics", "LEVEL", "Of the intervals: 0.95 by default.")] = "0.95"
     method: Annotated[
-        str | None, flag("Metrics", "NAME,...", "For intervals: wilson, exact, log, delta, bootstrap or delong.")
+        str | None,
+        flag("Metrics", "NAME,...", "For intervals: wilson, exact, log, delta, bootstrap or, for scores, delong."),
     ] = None
     average: Annotated[str | None, flag("Metrics", "HOW", "For --metrics: macro, micro, weighted or samples.")] = None
     label: Annotated[str | None, flag("Metrics", "LABEL", "For --metrics: one class against the rest.")] = None
@@ -134,9 +135,7 @@ class Measures:
     beta: Annotated[float | None, flag("Metrics", "NUMBER", "Also give F-beta.")] = None
     weights: Annotated[str | None, flag("Metrics", "HOW", "Weigh kappa by distance: linear or quadratic.")] = None
     undefined: Annotated[float | None, flag("Metrics", "NUMBER", "The value to use for 0/0.")] = None
-    cost: Annotated[
-        Texts, flag("Metrics", "fp=5,fn=100", "The cost of each kind of row. In a sweep, amount is the row's own.")
-    ] = None
+    cost: Annotated[Texts, flag("Metrics", "fp=5,fn=100", "The cost of each kind of row.")] = None
 
     @property
     def level(self) -> float | None:

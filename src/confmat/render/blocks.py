@@ -26,6 +26,14 @@ class Column(NamedTuple):
     values: Sequence[Any]
     text_of: Callable[[Any], str] = str
     left: bool = False  # whether it is aligned to the left
+    fractions: Sequence[str] = ()  # each value's n/N, or "" where it has none
+
+    @property
+    def texts(self) -> list[str]:
+        texts = list(map(self.text_of, self.values))
+        if not self.fractions:
+            return texts
+        return [f"{text} ({fraction})" if fraction else text for fraction, text in zip(self.fractions, texts)]
 
 
 class Table(NamedTuple):
@@ -41,7 +49,7 @@ class Table(NamedTuple):
     @property
     def texts(self) -> list[tuple[str, ...]]:
         """Its rows, in words."""
-        return list(zip(*(map(column.text_of, column.values) for column in self.columns)))
+        return list(zip(*(column.texts for column in self.columns)))
 
 
 class Groups(NamedTuple):

@@ -30,13 +30,9 @@ def intervals(title: str, values: Iterable[Interval]) -> Column:
 
 
 def with_fractions(column: Column, fractions: Iterable[tuple[float, float] | None]) -> Column:
-    """Each share after its part and whole, as in 45/50 = 0.900."""
-
-    def text_of(cell: tuple[object, tuple[float, float] | None]) -> str:
-        value, fraction = cell
-        return f"{fraction_text(fraction)} = {column.text_of(value)}" if fraction else column.text_of(value)
-
-    return Column(column.title, list(zip(column.values, fractions)), text_of)
+    """Each share with its part and whole, as in 0.900 (45/50)."""
+    texts = list(map(fraction_text, fractions))
+    return column._replace(fractions=texts, left=True) if any(texts) else column
 
 
 def bounds(confidence: float, values: Iterable[Interval]) -> Column:

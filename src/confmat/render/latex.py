@@ -1,8 +1,12 @@
 """Blocks as LaTeX, to paste or `\\input`. It needs booktabs alone, and its tables fit an ordinary page."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
+
+import numpy as np
 
 from confmat.render.blocks import Compact, Table
 from confmat.render.flattening import flattened
@@ -31,7 +35,7 @@ _TOKENS = re.compile(
       | .""",
     re.VERBOSE,
 )
-_WIDEST_CELL, _MOST_ROWS = 30, 36  # a wider cell wraps, and a longer table goes on in another
+_WIDEST_CELL, _MOST_LINES = 30, 40  # a wider cell wraps, and a longer table goes on in another
 
 
 class _Size(NamedTuple):
@@ -74,7 +78,7 @@ def _spelled(token: re.Match[str]) -> str:
 
 def _width(text: str) -> float:
     """Roughly, in digits."""
-    narrow, wide = sum(map(text.count, "iljtf.,:[]()' ")), sum(char.isupper() or char in "mw=+<%" for char in text)
+    narrow, wide = sum(map(text.count, "iljtf.,:[]()' ")), sum(char.isupper() or char in "mw=+-<%" for char in text)
     return len(text) - 0.38 * narrow + 0.55 * wide + sum(char > "\u2e7f" for char in text)
 
 
@@ -83,31 +87,45 @@ def _tables(table: Table) -> Iterator[str]:
     header = [column.title for column in table.columns]
     if table.sides:
         header[0] = table.sides[0]
-    rows = table.texts
-    widths = [max(map(_width, set(texts))) for texts in zip(header, *rows)]
+    rows: list[list[Sequence[str]]] = [[row] for row in table.texts]
+    if len(_columns_by_page(_widths(header, rows), _SIZES[1])) > 1:
+        rows = _with_fractions_below(table)
+    widths = _widths(header, rows)
     size = next((size for size in _SIZES if len(_columns_by_page(widths, size)) == 1), _SIZES[-1])
-    title = table.title
+    title, step = table.title, _MOST_LINES // max(map(len, rows), default=1)
     for columns in _columns_by_page(widths, size):
-        for start in range(0, len(rows), _MOST_ROWS):
-            kept = [[row[place] for place in columns] for row in (header, *rows[start : start + _MOST_ROWS])]
+        for start in range(0, len(rows), step):
+            kept = [[line[place] for place in columns] for line in chain([header], *rows[start : start + step])]
             lines = [r"\begin{center}" + size.commands]
             if title:
                 lines.append(rf"\textbf{{{escaped(title)}}}\par\nopagebreak\smallskip")
-            has_totals = bool(table.sides) and start + _MOST_ROWS >= len(rows)
+            has_totals = bool(table.sides) and start + step >= len(rows)
             yield "\n".join([*lines, *_tabular(table, columns, widths, kept, has_totals), r"\end{center}"])
             title = ""
 
 
+def _with_fractions_below(table: Table) -> list[list[Sequence[str]]]:
+    """Each row's lines."""
+    values = zip(*(column._replace(fractions=()).texts for column in table.columns))
+    below = zip(*(column.fractions or [""] * table.length for column in table.columns))
+    return [
+        [row, [text and f"({text})" for text in under]] if any(under) else [row] for row, under in zip(values, below)
+    ]
+
+
+def _widths(header: Sequence[str], rows: Iterable[Iterable[Sequence[str]]]) -> list[float]:
+    return [max(map(_width, set(texts))) for texts in zip(header, *chain(*rows))]
+
+
 def _columns_by_page(widths: Sequence[float], size: _Size) -> list[list[int]]:
-    needs = [min(width, _WIDEST_CELL) + size.gap for width in widths]
-    pages, used = [[0]], needs[0]
-    for place, need in enumerate(needs[1:], 1):
-        if used + need > size.line and len(pages[-1]) > 1:
-            pages.append([0])
-            used = needs[0]
-        pages[-1].append(place)
-        used += need
-    return pages
+    """As few pages as may be, with about as many columns on each."""
+    first, *needs = (min(width, _WIDEST_CELL) + size.gap for width in widths)
+    fewest = math.ceil(sum(needs) / (size.line - first))
+    for count in range(fewest, len(needs)):
+        pages = np.array_split(np.arange(len(needs)), count)
+        if all(first + sum(needs[place] for place in page) <= size.line for page in pages):
+            return [[0, *(page + 1).tolist()] for page in pages]
+    return [[0, place + 1] for place in range(len(needs))]
 
 
 def _tabular(

@@ -1,6 +1,7 @@
 """Two models' labels side by side: on the same rows, or counted apart."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, Generic, Self, TypeVar, Unpack
 
@@ -162,6 +163,7 @@ class UnpairedComparison(Comparison, Generic[AnyMatrix]):
         return {key: type(self)(before[key], after[key]) for key in before if key in after}
 
     def relabel(self, names: NewNames, keep_order: bool = False) -> Self:
+        names = list(names) if isinstance(names, Iterator) else names  # it is read twice
         return type(self)(self.baseline.relabel(names, keep_order), self.candidate.relabel(names, keep_order))
 
     def __eq__(self, other: object) -> bool:

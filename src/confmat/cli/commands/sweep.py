@@ -1,5 +1,6 @@
 """`confmat sweep`."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import confmat
@@ -9,6 +10,16 @@ from confmat.cli.outputs import Outputs
 from confmat.cli.program import command
 from confmat.cli.reading import Files, Multilabel, Score, TagSeparator, count_files
 from confmat.errors import ConfmatError, shown
+
+
+@dataclass
+class _Measures(Measures):
+    confidence: Annotated[str, flag("Metrics", "LEVEL", "Of the intervals and of --subject-to: 0.95 by default.")] = (
+        "0.95"
+    )
+    cost: Annotated[
+        Texts, flag("Threshold", "fp=5,fn=100", "Choose the cheapest threshold. A cost of amount is the row's own.")
+    ] = None
 
 
 @command(
@@ -22,7 +33,7 @@ def sweep(
     counting: Counting,
     labels: Labels,
     text: Text,
-    measures: Measures,
+    measures: _Measures,
     outputs: Outputs,
     score: Score = None,
     amount: Annotated[str | None, flag("Columns", "COL", "Each row's amount, for --cost.")] = None,

@@ -11,7 +11,7 @@ from matplotlib.transforms import ScaledTranslation
 
 from confmat.render.plots.lettering import LEADING, POINTS, fitted, height_of, label_style, widest
 from confmat.render.plots.slots import keep_chart_inside, slot_of
-from confmat.render.plots.theme import SMALLEST_FONT, Theme
+from confmat.render.plots.theme import SMALL_FONT, SMALLEST_FONT, Theme
 
 _KEY_WIDTH = 3.4  # a line's key and the space around it, over the size of the font
 _ROOMY = 24  # the width of a chart that needs no smaller text, over the size of the font
@@ -21,12 +21,16 @@ def theme_for(ax: Axes, theme: Theme) -> Theme:
     """In a small panel the text is smaller, unless its size was asked for."""
     if theme.is_size_given:
         return theme
-    return theme.at(min(theme.size, max(slot_of(ax).outer.width / _ROOMY, 7)))
+    return theme.at(min(theme.size, max(slot_of(ax).outer.width / _ROOMY, SMALL_FONT)))
+
+
+def tick_size(theme: Theme) -> float:
+    return theme.size if theme.is_size_given else 0.9 * theme.size
 
 
 def frame(ax: Axes, theme: Theme, grid: str = "both") -> None:
     """A style that draws its own grid keeps it."""
-    ax.tick_params(labelsize=0.9 * theme.size if not theme.is_size_given else theme.size)
+    ax.tick_params(labelsize=tick_size(theme))
     if not ax.xaxis.get_tick_params()["gridOn"]:
         ax.spines[["top", "right"]].set_visible(False)
         ax.spines[["left", "bottom"]].set_color(theme.muted)

@@ -36,7 +36,10 @@ def draw(curves: Curves, canvas: Canvas) -> Axes:
         ax.xaxis.set_major_locator(charts.ticks_for(slot.width - 4 * theme.size, theme))
     else:
         ax.set(xlim=_UNIT)
-    ax.set_ylabel(fitted([curves.up], 0.6 * slot.height, theme.label_size), fontsize=theme.label_size)
+    ax.set_ylabel(
+        fitted([curves.up, curves.up.partition(" (")[0]], 0.6 * slot.height, theme.label_size),
+        fontsize=theme.label_size,
+    )
     charts.frame(ax, theme)
     title = curves.title if canvas.look.title is None else canvas.look.title
     charts.finish(ax, theme, title, curves.across, 4 * theme.size, entries)

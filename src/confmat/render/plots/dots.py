@@ -44,8 +44,7 @@ def draw(dots: Dots, canvas: Canvas) -> Axes:
 
 
 def _verdict_colours(theme: Theme) -> dict[str, ColorType]:
-    better, worse = theme.series(2) if theme.cmap else (BLUE, ORANGE)
-    return {"better": better, "worse": worse, "unclear": theme.muted}
+    return dict(zip(("better", "unclear", "worse"), theme.series(3) if theme.cmap else (BLUE, theme.muted, ORANGE)))
 
 
 def _key(colour: ColorType, marker: str) -> Artist:
@@ -56,7 +55,7 @@ def _name_rows(ax: Axes, dots: Dots, theme: Theme) -> float:
     """Returns the points that the names take."""
     slot, count = slot_of(ax).outer, len(dots.names)
     height = max(slot.height - 7 * theme.size, slot.height / 3)
-    size = min(theme.size if theme.is_size_given else 0.9 * theme.size, 0.8 * height / max(count, 1))
+    size = min(charts.tick_size(theme), 0.8 * height / max(count, 1))
     names = shortened(dots.names, slot.width / 2, size)
     ax.set_yticks(range(count), names, **label_style(names))
     ax.set_ylim(count - 0.5, -0.5)

@@ -1,7 +1,8 @@
 """Drawing matrices of cells, one or several on one scale."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import matplotlib
@@ -18,6 +19,7 @@ from confmat.render.plots.cells import Heatmap
 from confmat.render.plots.layout import PAD, Fitting, Layout
 from confmat.render.plots.lettering import LEADING, POINTS, label_style, widest
 from confmat.render.plots.shading import Shading
+from confmat.render.plots.shrinking import Shrinking
 from confmat.render.plots.theme import is_dark
 
 _MOST_AS_IMAGE, _MOST_MARKS = 160, 60_000
@@ -40,8 +42,8 @@ def draw(
         painted = _paint(ax, heat, shading, layout)
         _name(ax, heat, layout, with_rows=ax in named)
         _title(ax, own_title, layout)
-        _write(ax, heat, shading, layout)
-        _margins(ax, heat, layout, with_rows=ax in named)
+        texts = [*_write(ax, heat, shading, layout), *_margins(ax, heat, layout, with_rows=ax in named)]
+        ax.add_artist(Shrinking(ax, texts, layout.cell * len(heat.column_names)))
         if layout.attempt.key and ax is keyed:
             _key(ax, painted, shading, layout, fitting.shape)
     return axes[0]
@@ -56,7 +58,9 @@ def _paint(ax: Axes, heat: Heatmap, shading: Shading, layout: Layout) -> ScalarM
     if layout.cell >= 12 and not layout.theme.cmap:
         ax.hlines(np.arange(1, height) - 0.5, -0.5, width - 0.5, color=layout.theme.rule, linewidth=0.6)
         ax.vlines(np.arange(1, width) - 0.5, -0.5, height - 0.5, color=layout.theme.rule, linewidth=0.6)
-    return ax.imshow(image, shading.cmap, shading.norm, interpolation="nearest", origin="upper")
+    return ax.imshow(
+        image, shading.cmap, shading.norm, interpolation="nearest", interpolation_stage="rgba", origin="upper"
+    )
 
 
 def _marks(ax: Axes, heat: Heatmap, shading: Shading, layout: Layout) -> ScalarMappable:
@@ -106,7 +110,7 @@ def _title(ax: Axes, title: str, layout: Layout) -> None:
     ax.set_title(title, fontsize=layout.theme.title_size, pad=pad, **label_style([title]))
 
 
-def _write(ax: Axes, heat: Heatmap, shading: Shading, layout: Layout) -> None:
+def _write(ax: Axes, heat: Heatmap, shading: Shading, layout: Layout) -> Iterator[Text]:
     """Each cell's lines, in whichever of black and white stands out more."""
     if not layout.text_sizes:
         return
@@ -123,31 +127,31 @@ def _write(ax: Axes, heat: Heatmap, shading: Shading, layout: Layout) -> None:
         offsets = ([0.0], [-0.4, 0.6], [0.0, 1.15, -1.25])[len(shown) - 1]
         for place, (line, offset) in enumerate(zip(shown, offsets)):
             ink = ink_of.get((row, column), empty)
-            ax.text(column, row + offset * step, line, fontsize=others if place else first, color=ink, **style)
+            yield ax.text(column, row + offset * step, line, fontsize=others if place else first, color=ink, **style)
 
 
-def _margins(ax: Axes, heat: Heatmap, layout: Layout, with_rows: bool) -> None:
-    """On axes of their own, which a title and a layout engine make way for."""
+def _margins(ax: Axes, heat: Heatmap, layout: Layout, with_rows: bool) -> Iterator[Text]:
+    """They belong to a bare Axes along the top, since that is what a title makes way for."""
     if layout.decimals is None or heat.recall is None or heat.precision is None:
         return
-    right, top = ax.secondary_yaxis("right"), ax.secondary_xaxis("top")
-    style: dict[str, Any] = {"fontsize": layout.theme.minor_size, "usetex": False}
-    for edge, shares in ((right, heat.recall), (top, heat.precision)):
-        edge.set_ticks(range(len(shares)), [percent(share, layout.decimals) for share in shares.tolist()], **style)
-        edge.tick_params(length=0, pad=PAD)
-        edge.minorticks_off()
-        edge.spines[:].set_visible(False)
-    # Each is named at its start, as a table's row and column are.
-    style |= {"va": "bottom", "clip_on": False}
-    top.add_artist(Text(1, 1, "Recall", ha="left", transform=_shifted(ax, PAD, PAD), **style))
+    size = layout.theme.minor_size
+    band = ax.inset_axes((0, 0.99, 1, 0.01), transform=_shifted(ax.transAxes, ax, 0, LEADING * size + 2 * PAD))
+    band.set(frame_on=False, navigate=False)
+    band.xaxis.set_visible(False)
+    band.yaxis.set_visible(False)
+    write = partial(band.text, fontsize=size, usetex=False)
+    beside, above = _shifted(ax.get_yaxis_transform(), ax, PAD, 0), _shifted(ax.get_xaxis_transform(), ax, 0, PAD)
+    for place, (recall, precision) in enumerate(zip(heat.recall.tolist(), heat.precision.tolist())):
+        yield write(1, place, percent(recall, layout.decimals), transform=beside, va="center_baseline")
+        yield write(place, 1, percent(precision, layout.decimals), transform=above, ha="center", va="bottom")
+    yield write(1, 1, "Recall", transform=_shifted(ax.transAxes, ax, PAD, PAD), va="bottom")
     if with_rows:
-        top.add_artist(Text(0, 1, "Precision", ha="right", transform=_shifted(ax, -PAD, PAD), **style))
-    top.set_xlabel(" ", fontsize=1, labelpad=PAD)  # a title has no padding above another axis
+        yield write(0, 1, "Precision", transform=_shifted(ax.transAxes, ax, -PAD, PAD), ha="right", va="bottom")
 
 
-def _shifted(ax: Axes, right: float, up: float) -> Transform:
+def _shifted(places: Transform, ax: Axes, right: float, up: float) -> Transform:
     """By points, which stay the same if the Axes is resized."""
-    return ax.transAxes + ScaledTranslation(right / POINTS, up / POINTS, ax.figure.dpi_scale_trans)
+    return places + ScaledTranslation(right / POINTS, up / POINTS, ax.figure.dpi_scale_trans)
 
 
 def _key(ax: Axes, painted: ScalarMappable, shading: Shading, layout: Layout, shape: tuple[int, int]) -> None:
@@ -156,14 +160,16 @@ def _key(ax: Axes, painted: ScalarMappable, shading: Shading, layout: Layout, sh
     if is_below:
         length, ticks = width, shading.ticks(is_long=width > 45 * size, joint=" ")
         thickness = 0.8 * size / height
-        bar_axes = ax.inset_axes((0, -thickness, 1, thickness), transform=_shifted(ax, 0, -layout.key_below))
+        bar_axes = ax.inset_axes(
+            (0, -thickness, 1, thickness), transform=_shifted(ax.transAxes, ax, 0, -layout.key_below)
+        )
     else:
         length, ticks = height, shading.ticks(is_long=height > 18 * size)
         if height < 9 * size and shading.has_two_sides:
             del ticks[0]
         inset = min(LEADING * size / height, 0.15)  # the ends' words stay beside the matrix
         bar_axes = ax.inset_axes(
-            (1, inset, size / width, 1 - 2 * inset), transform=_shifted(ax, layout.right + size, 0)
+            (1, inset, size / width, 1 - 2 * inset), transform=_shifted(ax.transAxes, ax, layout.right + size, 0)
         )
     bar = ax.figure.colorbar(painted, cax=bar_axes, orientation="horizontal" if is_below else "vertical")
     places = sorted(ticks)

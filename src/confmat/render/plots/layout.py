@@ -20,11 +20,10 @@ from confmat.render.plots.cells import MOST_NAMED, MOST_WITH_TEXT, Heatmap
 from confmat.render.plots.lettering import LEADING, fitted, height_of, widest
 from confmat.render.plots.names import Names, names_of
 from confmat.render.plots.shading import Shading
-from confmat.render.plots.theme import SMALLEST_FONT, Theme, points
+from confmat.render.plots.theme import SMALL_FONT, SMALLEST_FONT, Theme, points
 
 PAD = 3.0  # points, between a side and its text, and between that and its title
 _COMFORTABLE = 8.0  # points; text shrinks this far to keep the key
-_SMALL = 7.0  # points; text shrinks this far to keep a name whole, or to leave the cells their share
 _NAMES_SHARE, _CELLS_SHARE = 0.36, 0.55  # of the room: at most, and at least
 
 
@@ -125,7 +124,7 @@ class Fitting:
                     f"Give a larger {either('figure', '--figsize')}, keep fewer classes with {option('top')}, "
                     "or leave it out.",
                 )
-        last = Attempt(min(self.theme.size, _SMALL), lines=0, margins=False, key=True)
+        last = Attempt(min(self.theme.size, SMALL_FONT), lines=0, margins=False, key=True)
         for attempt in (last, last._replace(size=min(self.theme.size, SMALLEST_FONT), key=False)):
             if layouts := self._with_either_key(room, self._as_asked(attempt)):
                 return max(layouts, key=lambda layout: layout.cell)
@@ -139,7 +138,7 @@ class Fitting:
         if self._line_widths:
             yield from (Attempt(size, 1, False, key=True) for size in sizes if size >= min(full, _COMFORTABLE))
             # Where each cell has its number, the key tells the least.
-            yield from (Attempt(size, 1, False, key=False) for size in sizes)
+            yield from (Attempt(size, 1, False, key) for size in sizes for key in (True, False))
         yield from (Attempt(size, 0, False, key=True) for size in sizes)
 
     def _as_asked(self, attempt: Attempt) -> Attempt:
@@ -167,8 +166,10 @@ class Fitting:
             return False
         if len(set(names.columns.values())) < len(set(self.heats[0].column_names)):
             return attempt.size <= SMALLEST_FONT
-        is_crowded = layout.cell < _CELLS_SHARE * self._largest_cell(room) and not self.theme.is_size_given
-        return attempt.size <= _SMALL or not (is_crowded or (names.is_shortened and not self.theme.is_size_given))
+        if attempt.size <= SMALL_FONT or self.theme.is_size_given:
+            return True
+        # Smaller text is better than cut names, or than cells that the words crowd out.
+        return not names.is_shortened and layout.cell >= _CELLS_SHARE * self._largest_cell(room)
 
     def _key_fits_below(self, layout: Layout) -> bool:
         ticks = list(self.shading.ticks(is_long=False, joint=" ").values())

@@ -66,9 +66,9 @@ class _TwoSides(NamedTuple):
     bad: Scale
 
     def forward(self, values: Array) -> Array:
-        good, bad = ((np.abs(values) / scale.top) ** scale.power for scale in self)
-        strengths: Array = good * (values >= 0) - bad * (values < 0)  # unlike np.where, this keeps a mask
-        return strengths
+        plain = np.asarray(values)  # arithmetic on a masked array is slow, so its mask is put back afterwards
+        good, bad = ((np.abs(plain) / scale.top) ** scale.power for scale in self)
+        return np.ma.MaskedArray(np.where(plain < 0, -bad, good), np.ma.getmask(values))
 
     def inverse(self, strengths: Array) -> Array:
         good, bad = (scale.top * np.abs(strengths) ** (1 / scale.power) for scale in self)

@@ -18,7 +18,7 @@ from confmat.render.look import Look
 # Okabe and Ito's colours, which stay apart under each kind of colour blindness.
 BLUE, ORANGE = "#0072b2", "#d55e00"
 _SERIES = (BLUE, ORANGE, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777", "#8c7a00")
-SMALLEST_FONT = 5.0  # points, which is the least that journals take
+SMALL_FONT, SMALLEST_FONT = 7.0, 5.0  # points: the least that reads easily, and the least that journals take
 
 
 def is_dark(colours: npt.ArrayLike) -> Array:
@@ -50,10 +50,11 @@ class Theme:
         return cls(size, label, title, look.fontsize is not None, dark, paper, _colour_map(look.cmap))
 
     def at(self, size: float) -> Self:
-        """With smaller text. Where room is that short, titles are no larger than the rest."""
+        """With smaller text. Where room is that short, titles are hardly larger than the rest."""
         if size >= self.size:
             return self
-        return replace(self, size=size, label_size=min(self.label_size, size), title_size=min(self.title_size, size))
+        most = max(size, SMALL_FONT)
+        return replace(self, size=size, label_size=min(self.label_size, most), title_size=min(self.title_size, most))
 
     @property
     def minor_size(self) -> float:
