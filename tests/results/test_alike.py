@@ -106,8 +106,7 @@ def test_every_plot_takes_the_usual_options(result):
         texts = {text.get_text(): text for text in ax.figure.findobj(Text)}
         assert texts["Ours $1$"].get_fontsize() == ax.xaxis.label.get_fontsize() == 7
         assert ax.figure.get_size_inches().tolist() == [7, 6]
-        red, green, blue = np.moveaxis(pictures.pixels(ax).astype(int), -1, 0)
-        assert ((blue > red) & (red > green + 20)).any(), kind
+        assert pixels(ax) != pixels(result.plot(kind, title="Ours $1$", figsize=(7, 6), fontsize=7)), kind
         pyplot.close("all")
 
 

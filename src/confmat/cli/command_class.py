@@ -28,7 +28,7 @@ class Command(TyperCommand):
                 spelled = " ".join([", ".join([*each.opts, *each.secondary_opts]), each.metavar or ""]).strip()
                 sections[each.rich_help_panel or "Options"].append((spelled, each.help or ""))
             else:
-                sections["Arguments"].append((str(each.metavar), getattr(each, "help", "")))
+                sections["Arguments"].append((str(each.metavar), getattr(each, "help", None) or ""))
         for heading, rows in sections.items():
             if rows:
                 with formatter.section(heading):

@@ -133,3 +133,10 @@ def test_refusals_on_the_callers_axes():
         CM.plot(ax=axes[0], figsize=(3, 3))
     with raises(ConfmatError, match="2 panels, but ax= holds 3"):
         BY_SITE.plot(ax=axes)
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_rows_with_no_weight():
+    weightless = confmat.count([0, 1], [0, 1], weight=[0, 0])
+    assert [texts[0] for texts in flat(weightless.plot())] == ["0"] * 4
+    assert not confmat.compare(weightless, weightless).plot("classes").get_yticklabels()

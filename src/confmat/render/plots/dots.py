@@ -58,6 +58,6 @@ def _name_rows(ax: Axes, dots: Dots, theme: Theme) -> float:
     size = min(charts.tick_size(theme), 0.8 * height / max(count, 1))
     names = shortened(dots.names, slot.width / 2, size)
     ax.set_yticks(range(count), names, **label_style(names))
-    ax.set_ylim(count - 0.5, -0.5)
+    ax.set_ylim(max(count, 1) - 0.5, -0.5)
     ax.tick_params(axis="y", length=0, labelsize=size)
     return widest(names, size) + size

@@ -256,7 +256,7 @@ class Fitting:
         wished = float(np.clip(0.26 * cell, theme.size, 1.5 * theme.size))
         room = min((cell - PAD) / self._line_widths[0], cell / LEADING - (lines - 1) * (theme.minor_size + PAD) - 1)
         first = max(min(wished, room), theme.minor_size)
-        others = min([0.72 * first, *((cell - 2 * PAD) / width for width in self._line_widths[1:lines])])
+        others = min([0.72 * first, *((cell - 2 * PAD) / width for width in self._line_widths[1:lines] if width)])
         return first, max(others, theme.minor_size)
 
 
