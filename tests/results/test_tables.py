@@ -32,6 +32,13 @@ def test_the_matrix_in_pandas():
 def test_pandas_keeps_the_unanswered_rows():
     cm = confmat.count(ACTUAL, [None, *PREDICTED[1:]])
     assert cm.to_pandas().sum(axis=1).tolist() == [3, 2, 1] and cm.to_pandas()["(unanswered)"].dtype.kind == "i"
+    assert confmat.from_matrix(cm.to_pandas()) == cm
+
+
+def test_a_matrix_saved_from_pandas_reads_back(run):
+    confmat.count([0, 1, 1, 1], [0, 1, 0, None]).to_pandas().to_csv("table.csv")
+    found = run("matrix", "table.csv", "--json").json
+    assert (found["labels"], found["n"], found["unanswered"]) == ([0, 1], 4, 1)
 
 
 def test_tags_in_pandas():

@@ -12,7 +12,7 @@ from confmat.errors import ConfmatError, listing, one_of, shown
 from confmat.inputs import naming
 from confmat.inputs.columns import is_sparse, library_of, number_array
 from confmat.inputs.options import Options, declared_labels
-from confmat.labels.identity import Value, in_order
+from confmat.labels.identity import MISSING, UNANSWERED, Value, in_order
 from confmat.messages import Message, either, option
 from confmat.tables.coded import Coded
 from confmat.tables.counts import ACTUAL, PREDICTED, Counts
@@ -119,6 +119,9 @@ def table_of_labelled(counts: Any, down: Any, across: Any, options: Options, row
                 f"The counts under {last!r} are not the sums of the others.",
                 f"Mend them or, if it is a class, list it in {option('labels')}.",
             )
+    has_unanswered = rows_are == "actual" and across[-1:] == [UNANSWERED] and UNANSWERED not in down
+    if has_unanswered:  # as `to_pandas` writes them
+        across.pop()
     down, across = (declared_labels(down, "The matrix's first column"), declared_labels(across, "The matrix's header"))
     seen = {*down, *across}
     if not {*down} & {*across}:
@@ -132,7 +135,8 @@ def table_of_labelled(counts: Any, down: Any, across: Any, options: Options, row
     order = options.labels or max((down, across), key=len)
     order = order if seen <= {*order} else tuple(in_order(seen))
     rows, columns = matrix.nonzero()
-    return _table(Coded(down, rows), Coded(across, columns), matrix[rows, columns], order, options, rows_are)
+    answers = [*across, MISSING] if has_unanswered else across
+    return _table(Coded(down, rows), Coded(answers, columns), matrix[rows, columns], order, options, rows_are)
 
 
 def _names_total(label: Any) -> bool:

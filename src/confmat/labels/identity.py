@@ -30,6 +30,7 @@ NO_SCORE = Missing("no score")
 UNMATCHED = Missing("unmatched")  # a prediction whose id is not in the file of actuals
 NO_LABEL, SEVERAL_LABELS = "no label", "several labels"  # why no label was extracted from an answer
 MISSING_REASONS = ("missing", "ignored", "dropped", "no score", "unmatched", "undeclared", NO_LABEL, SEVERAL_LABELS)
+UNANSWERED = "(unanswered)"  # the heading of a matrix's column of rows with no answer
 MULTILABEL = either("confmat.count_multilabel", "--multilabel")
 
 _PLAIN = frozenset({int, bool, str})

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
+from confmat.labels.identity import UNANSWERED
 from confmat.messages import Message, either
 from confmat.render import columns
 from confmat.render.blocks import Aside, Column, Compact, Findings, Groups, Matrix, Notes, Paragraph, Table
 from confmat.render.numbers import count_text
 from confmat.render.room import SCREEN, Room
-from confmat.render.wording import UNANSWERED, cell_name, label_text
+from confmat.render.wording import cell_name, label_text
 
 WIDTH = 100
 _MOST_IN_A_SQUARE = 2000  # classes

@@ -7,7 +7,6 @@ from typing import Any
 
 from confmat.labels.identity import name_of
 
-UNANSWERED = "(unanswered)"
 CELL_TITLES = {"TP": "TP", "FP": "FP (type 1 error)", "FN": "FN (type 2 error)", "TN": "TN"}
 # Each is filled with a proportion's own part and whole.
 EXPLANATIONS = {

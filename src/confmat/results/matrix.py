@@ -9,12 +9,13 @@ import numpy.typing as npt
 
 from confmat.arrays import Array, quietly, sum_by
 from confmat.errors import ConfmatError, listing, one_of
+from confmat.labels.identity import UNANSWERED
 from confmat.queries import building
 from confmat.render.blocks import Compact
 from confmat.render.look import SHARES
 from confmat.render.numbers import figure, percent
 from confmat.render.room import Room
-from confmat.render.wording import UNANSWERED, quoted
+from confmat.render.wording import quoted
 from confmat.results.common.counted import Counted
 from confmat.results.common.label_numbers import AVERAGES
 from confmat.results.common.label_summary import LabelSummary
@@ -134,7 +135,12 @@ class ConfusionMatrix(Counted):
         if self.unanswered:
             cells = self._evaluation.confusions
             lacking = cells.predicted == cells.size
-            frame.insert(cells.size, UNANSWERED, sum_by(cells.actual[lacking], cells.counts[lacking], cells.size), True)
+            frame.insert(
+                cells.size,
+                UNANSWERED,
+                sum_by(cells.actual[lacking], cells.counts[lacking], cells.size),
+                allow_duplicates=True,
+            )
         return frame
 
     def normalized(self, by: ShareOf = "actual") -> Floats:

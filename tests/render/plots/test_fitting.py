@@ -98,3 +98,8 @@ def test_on_dark_paper_more_is_brighter():
     with pyplot.style.context("dark_background"):
         brightness = cell_colours(confmat.from_matrix([[90, 1, 9], [0, 5, 0], [0, 0, 5]]).plot()).sum(-1)
     assert 0 == brightness[1, 0] < brightness[0, 1] < brightness[0, 2]
+
+
+def test_a_thumbnail_keeps_its_colours():
+    ax = pyplot.subplots(12, 12, figsize=(4, 4))[1][0, 0]
+    assert BINARY.plot(ax=ax).images and not ax.texts and not ax.get_title() + ax.get_xlabel()

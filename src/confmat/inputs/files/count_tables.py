@@ -23,6 +23,7 @@ from confmat.inputs.files.records import Record
 from confmat.inputs.files.small import one_source, read_cells
 from confmat.inputs.matrices import TOTALS, rows_are_named, table_of_labelled, table_of_matrix
 from confmat.inputs.options import Options
+from confmat.labels.identity import UNANSWERED
 from confmat.labels.spelling import case_key, fold_case, interpret, normal_form
 from confmat.messages import Message, either, option
 from confmat.tables.table import Table
@@ -109,7 +110,10 @@ def _table(title: str, block: CountBlock, options: Options, rows_are: str) -> Ta
     made_up = across[:2] in (["V1", "V2"], ["X1", "X2"], ["[,1]", "[,2]"]) or (
         not block.down_name and down == across == list(map(str, range(len(down))))
     )
-    classes = [[label for label in axis if str(label).lower() not in TOTALS] for axis in (down, across) if not made_up]
+    no_classes = {*TOTALS, UNANSWERED}
+    classes = [
+        [label for label in axis if str(label).lower() not in no_classes] for axis in (down, across) if not made_up
+    ]
     meaning = interpret(*classes, options.labels or (), [options.positive])
 
     def meant(labels: Any) -> Any:

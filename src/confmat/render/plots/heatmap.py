@@ -16,7 +16,7 @@ from confmat.render.numbers import percent
 from confmat.render.plots import panels
 from confmat.render.plots.canvas import Canvas
 from confmat.render.plots.cells import Heatmap
-from confmat.render.plots.layout import PAD, Fitting, Layout
+from confmat.render.plots.layout import PAD, Content, Layout
 from confmat.render.plots.lettering import LEADING, POINTS, label_style, widest
 from confmat.render.plots.shading import Shading
 from confmat.render.plots.shrinking import Shrinking
@@ -31,12 +31,12 @@ def draw(
     """`title` stands above them all. The first one's Axes is returned."""
     canvas.check_axes(len(heats))
     theme = canvas.theme if len(heats) == 1 else replace(canvas.theme, title_size=canvas.theme.label_size)
-    fitting = Fitting(heats, shading, canvas.look, theme)
+    content = Content(heats, shading, canvas.look, theme)
     if canvas.given:
-        axes, layout = canvas.given, panels.on_given_axes(fitting, canvas, title)
+        axes, layout = canvas.given, panels.on_given_axes(content, canvas, title)
         named, keyed = axes, axes[-1]
     else:
-        axes, layout, columns = panels.on_new_figure(fitting, canvas, title, columns)
+        axes, layout, columns = panels.on_new_figure(content, canvas, title, columns)
         named, keyed = axes[::columns], axes[columns - 1]
     for ax, heat, own_title in zip(axes, heats, layout.titles):
         painted = _paint(ax, heat, shading, layout)
@@ -45,7 +45,7 @@ def draw(
         texts = [*_write(ax, heat, shading, layout), *_margins(ax, heat, layout, with_rows=ax in named)]
         ax.add_artist(Shrinking(ax, texts, layout.cell * len(heat.column_names)))
         if layout.attempt.key and ax is keyed:
-            _key(ax, painted, shading, layout, fitting.shape)
+            _key(ax, painted, shading, layout, content.shape)
     return axes[0]
 
 

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from confmat.arrays import Array
 from confmat.errors import ConfmatError, one_of
 from confmat.labels.classes import Classes
+from confmat.labels.identity import UNANSWERED
 from confmat.render import colours
 from confmat.render.blocks import ChangeMatrix, Matrices, Matrix
 from confmat.render.look import Look
@@ -17,7 +18,7 @@ from confmat.render.plots import heatmap, shading
 from confmat.render.plots.canvas import Canvas
 from confmat.render.plots.cells import MOST_NAMED, MOST_WITH_TEXT, Heatmap
 from confmat.render.plots.shading import Key, Shading
-from confmat.render.wording import CELL_TITLES, UNANSWERED, cell_name, difference_title, label_text
+from confmat.render.wording import CELL_TITLES, cell_name, difference_title, label_text
 from confmat.stats.confusions import Confusions, within
 
 _LONGEST_NAME, _MOST_WITH_ZEROS = 34, 12

@@ -27,6 +27,9 @@ class Names(NamedTuple):
     overhang: float  # of the first column's name, to the left
 
 
+NO_NAMES = Names({}, {}, False, False, False, 0, 0, 0, 0)
+
+
 def names_of(heat: Heatmap, cell: float, size: float, longest: float) -> Names:
     """`longest` is the most points that a name may stick out."""
     height, width = len(heat.row_names), len(heat.column_names)

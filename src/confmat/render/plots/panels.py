@@ -6,29 +6,30 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from confmat.render.plots.canvas import Canvas
-from confmat.render.plots.layout import PAD, Fitting, Layout, Room
+from confmat.render.plots.fitting import fit
+from confmat.render.plots.layout import PAD, Content, Layout, Space
 from confmat.render.plots.lettering import POINTS, fitted, height_of, label_style
 from confmat.render.plots.slots import Labels, keep_inside, slot_of
 
 _EDGE = 4.0  # points, around a new figure
 
 
-def on_given_axes(fitting: Fitting, canvas: Canvas, title: str) -> Layout:
+def on_given_axes(content: Content, canvas: Canvas, title: str) -> Layout:
     """Each Axes shrinks about its middle, until its labels stay in its slot."""
     slots = list(map(slot_of, canvas.given))
-    largest = min(min(np.divide(slot.inner.size, fitting.shape)) for slot in slots)
+    largest = min(min(np.divide(slot.inner.size, content.shape)) for slot in slots)
     width, height = np.min([slot.outer.size for slot in slots], axis=0)
-    layout = fitting.layout(Room(width, height, largest_cell=largest))
+    layout = fit(content, Space(width, height, largest_cell=largest))
     for ax in canvas.given:
-        keep_inside(ax, Labels(layout.left, layout.below, layout.right + layout.key, layout.above), fitting.shape)
+        keep_inside(ax, Labels(layout.left, layout.below, layout.right + layout.key, layout.above), content.shape)
     if title:
         canvas.given[0].figure.suptitle(title, fontsize=canvas.theme.title_size, **label_style([title]))
     return layout
 
 
-def on_new_figure(fitting: Fitting, canvas: Canvas, title: str, columns: int | None) -> tuple[list[Axes], Layout, int]:
+def on_new_figure(content: Content, canvas: Canvas, title: str, columns: int | None) -> tuple[list[Axes], Layout, int]:
     """The Axes, their layout, and how many stand in a row. `title` is that of the whole figure."""
-    count, title_size = len(fitting.heats), canvas.theme.title_size
+    count, title_size = len(content.heats), canvas.theme.title_size
     page = np.multiply(canvas.look.figsize, POINTS) if canvas.look.figsize else None
     columns = columns or _columns(count, None if page is None else page[0] / page[1])
     rows = math.ceil(count / columns)
@@ -38,13 +39,13 @@ def on_new_figure(fitting: Fitting, canvas: Canvas, title: str, columns: int | N
         return text, (height_of([text], title_size) + 2 * PAD if title else 0)
 
     if page is None:
-        room = Room(columns=columns, rows=rows, largest_cell=fitting.natural_cell(columns))
+        space = Space(columns=columns, rows=rows, largest_cell=content.natural_cell(columns))
     else:
-        room = Room(page[0] - 2 * _EDGE, page[1] - 2 * _EDGE - heading(page[0] - 2 * _EDGE)[1], columns, rows)
-    layout = fitting.layout(room)
-    width, height = (layout.cell * cells for cells in fitting.shape)
+        space = Space(page[0] - 2 * _EDGE, page[1] - 2 * _EDGE - heading(page[0] - 2 * _EDGE)[1], columns, rows)
+    layout = fit(content, space)
+    width, height = (layout.cell * cells for cells in content.shape)
     across, down = columns * width + layout.width_around(columns), layout.above + height + layout.below
-    title, title_height = heading(across if page is None else room.width)
+    title, title_height = heading(across if page is None else space.width)
     used = np.array([across, rows * down + title_height])
     page = used + 2 * _EDGE if page is None else page
     figure = canvas.figure(page[0] / POINTS, page[1] / POINTS, constrained=False)

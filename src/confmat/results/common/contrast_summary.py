@@ -10,6 +10,7 @@ import numpy as np
 
 from confmat.arrays import Array
 from confmat.errors import plural, shown
+from confmat.labels.identity import UNANSWERED
 from confmat.messages import Message
 from confmat.queries import building
 from confmat.queries.settings import Settings
@@ -17,7 +18,7 @@ from confmat.render import columns
 from confmat.render.blocks import Aside, ChangeMatrix, Column, Compact, Dots, Matrices, Matrix, Section, Table, Verdict
 from confmat.render.numbers import signed_count
 from confmat.render.room import Room
-from confmat.render.wording import UNANSWERED, and_joined, label_text, quoted
+from confmat.render.wording import and_joined, label_text, quoted
 from confmat.results.common import metric_blocks
 from confmat.results.common.difference_summary import (
     DIFFERENCE,
