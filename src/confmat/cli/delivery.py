@@ -18,8 +18,6 @@ from confmat.inputs.files.paths import expand
 from confmat.messages import Doubt
 from confmat.output import check_ending
 from confmat.queries.requirements import requirements
-from confmat.render.latex import as_latex
-from confmat.render.markdown import as_markdown
 from confmat.results.common.gate import unmet
 from confmat.results.common.naming import names_by_label
 from confmat.results.common.plotting import picture_of
@@ -92,7 +90,8 @@ def deliver(
     if outputs.plot:
         from confmat.render.plots import save
 
-        save(picture_of(summary, outputs.kind, outputs.look), outputs.look, outputs.plot, outputs.dpi or _DPI)
+        look = outputs.look
+        save(picture_of(summary, outputs.kind, look), look, outputs.plot, outputs.dpi or _DPI)
     if outputs.save and isinstance(result, Storable):
         result.save(outputs.save)
     if outputs.csv:
@@ -117,5 +116,8 @@ def _printed(view: View, outputs: Outputs) -> str:
     if outputs.json:
         return json.dumps(view.to_dict(), allow_nan=False)
     if outputs.markdown or outputs.latex:
+        from confmat.render.latex import as_latex
+        from confmat.render.markdown import as_markdown
+
         return view._write_up(as_markdown if outputs.markdown else as_latex, terminal.worded).rstrip()
     return view._text(terminal.worded)

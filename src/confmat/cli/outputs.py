@@ -6,22 +6,11 @@ from typing import Annotated, Any
 
 from confmat.cli.flags import Texts, flag, listed, refuse_given
 from confmat.errors import ConfmatError, shown
-from confmat.render.look import Look
+from confmat.render.look import OPTIONS, Look
 
 _FORMATS = ("json", "markdown", "latex")
-_OF_THE_PICTURE = (
-    "kind",
-    "figsize",
-    "fontsize",
-    "dpi",
-    "cmap",
-    "top",
-    "order",
-    "show",
-    "normalize",
-    "margins",
-    "colorbar",
-)
+# --names and --title serve other outputs too.
+_LOOKS = [name for name in OPTIONS if name not in ("names", "title")]
 
 
 def kind_flag(kinds: str) -> Any:
@@ -83,7 +72,7 @@ class Outputs:
 
     @property
     def look(self) -> Look:
-        given = {name: getattr(self, name) for name in ("title", *_OF_THE_PICTURE) if name not in ("kind", "dpi")}
+        given = {name: getattr(self, name) for name in ("title", *_LOOKS)}
         order = listed([self.order]) if self.order and "," in self.order else self.order
         return Look.of({**given, "figsize": self.figsize and _sides(self.figsize), "order": order})
 
@@ -94,18 +83,13 @@ class Outputs:
         if self.json:
             refuse_given("is for the summary. JSON has every class already.", full=self.full or None)
         if not self.plot:
-            given = {name: getattr(self, name) for name in _OF_THE_PICTURE}
+            given = {name: getattr(self, name) for name in ("kind", "dpi", *_LOOKS)}
             refuse_given("is for the picture, so it needs --plot FILE.", **given)
         if not self.plot and not self.html:
             refuse_given("is for the picture or the report, so it needs --plot FILE or --html FILE.", title=self.title)
         if self.dpi is not None and self.dpi < 10:
             raise ConfmatError(f"--dpi must be at least 10, but is {self.dpi}.")
-        _ = self.look
-
-
-@dataclass
-class LabelOutputs(Outputs):
-    kind: Annotated[str | None, kind_flag("matrix, classes, metrics, groups, or matrices side by side")] = None
+        _ = self.look  # which checks its own values
 
 
 def _sides(text: str) -> list[float]:

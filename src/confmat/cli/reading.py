@@ -64,8 +64,10 @@ def count_files(
 
 
 def extraction(extract: str | None) -> bool | str:
-    """--extract as the keyword."""
-    return extract is not None and (extract or True)
+    """--extract as the keyword. With no value, the flag arrives as empty text."""
+    if extract is None:
+        return False
+    return extract or True
 
 
 def _tell_what_was_left_out(dataset: "Dataset") -> None:

@@ -4,6 +4,8 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
+LONGEST_PLOTTED_NAME = 34
+
 
 class Room(NamedTuple):
     """The defaults are one screen of text. Where there are more rows than these, the worst come first."""
@@ -26,6 +28,10 @@ class Room(NamedTuple):
     notes: int = 6
     fractions: bool = False  # whether a share shows its part and its whole
     every_matrix: bool = False  # even those that are not the result's own, such as each model's
+
+    def name_length(self, usual: int) -> int | None:
+        """For a table with its own width for names. None if no name is to be cut."""
+        return None if self.name is None else usual
 
     def for_document(self) -> "Room":
         """A page holds more than a screen does, and cuts no name short."""

@@ -50,7 +50,7 @@ class TagSummary(LabelSummary):
 
     def body(self, room: Room) -> Iterator[Compact]:
         if self.grid.size:
-            yield self.class_table(room._replace(name=room.name and 16))  # beside four counts
+            yield self.class_table(room._replace(name=room.name_length(16)))  # beside four counts
         yield from self.largest_confusions(room)
         yield metric_table(self, room)
         yield from self.group_table(room)

@@ -3,12 +3,13 @@
 import csv
 import sys
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 import confmat
 from confmat.cli import delivery, terminal
 from confmat.cli.flags import Counting, Labels, Measures, Text, flag, listed, one_or_several, refuse_given
-from confmat.cli.outputs import LabelOutputs
+from confmat.cli.outputs import Outputs, kind_flag
 from confmat.cli.program import command
 from confmat.cli.reading import Extract, Files, Multilabel, Score, TagSeparator, Threshold, count_files, extraction
 from confmat.errors import ConfmatError
@@ -20,6 +21,11 @@ from confmat.render.wording import printable
 
 if TYPE_CHECKING:
     from confmat.inputs.files.examples import CountedFiles
+
+
+@dataclass
+class _Outputs(Outputs):
+    kind: Annotated[str | None, kind_flag("matrix, classes, metrics, groups, or matrices side by side")] = None
 
 
 @command(
@@ -35,7 +41,7 @@ def evaluate(
     labels: Labels,
     text: Text,
     measures: Measures,
-    outputs: LabelOutputs,
+    outputs: _Outputs,
     predicted: Annotated[
         str | None, flag("Columns", "COL", "The predicted labels. Found by their usual names if left out.")
     ] = None,

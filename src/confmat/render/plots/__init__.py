@@ -16,7 +16,6 @@ from confmat.render import blocks
 from confmat.render.look import Look
 from confmat.render.plots import curves, dots, matrices
 from confmat.render.plots.canvas import Canvas
-from confmat.render.plots.lettering import label_style
 from confmat.typing import PathLike, PlotAxes
 
 _MOST_PIXELS = 400_000_000
@@ -68,6 +67,5 @@ def _panels(picture: blocks.Panels, canvas: Canvas) -> Axes:
     axes = canvas.given or canvas.figure(9.6 * scale, 9 * scale).subplots(2, 2).ravel().tolist()
     for chart, ax in zip(picture.charts, axes):
         _drawn(chart, Canvas(replace(look, title=None), [ax]))
-    if look.title:
-        axes[0].figure.suptitle(look.title, fontsize=canvas.theme.title_size, **label_style([look.title]))
+    canvas.title_figure(axes[0].figure, look.title)
     return axes[0]

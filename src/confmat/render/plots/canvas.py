@@ -6,11 +6,12 @@ from functools import cached_property
 
 import matplotlib
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from confmat.errors import ConfmatError, plural
 from confmat.render.look import Look
+from confmat.render.plots.lettering import label_style
 from confmat.render.plots.theme import Theme
 
 
@@ -44,6 +45,11 @@ class Canvas:
         from matplotlib import pyplot
 
         return pyplot.figure(figsize=size, layout=layout)
+
+    def title_figure(self, figure: Figure | SubFigure, title: str | None, y: float | None = None) -> None:
+        """Above all of its panels."""
+        if title:
+            figure.suptitle(title, y=y, fontsize=self.theme.title_size, **label_style([title]))
 
     def axes(self, width: float, height: float) -> Axes:
         """For a chart. The size is the one that suits text of 10 points."""

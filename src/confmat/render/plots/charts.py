@@ -7,10 +7,9 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import ScaledTranslation
 
-from confmat.render.plots.lettering import LEADING, POINTS, fitted, height_of, label_style, widest
-from confmat.render.plots.slots import keep_chart_inside, slot_of
+from confmat.render.plots.lettering import LEADING, fitted, height_of, label_style, widest
+from confmat.render.plots.slots import keep_chart_inside, shifted, slot_of
 from confmat.render.plots.theme import SMALL_FONT, SMALLEST_FONT, Theme
 
 _KEY_WIDTH = 3.4  # a line's key and the space around it, over the size of the font
@@ -67,7 +66,7 @@ def _legend(ax: Axes, theme: Theme, entries: Sequence[tuple[Artist, str]], width
         [""] * len(names),  # Matplotlib hides a label that starts with an underscore, so they are set afterwards
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
-        bbox_transform=ax.transAxes + ScaledTranslation(0, -drop / POINTS, ax.figure.dpi_scale_trans),
+        bbox_transform=shifted(ax.transAxes, ax, 0, -drop),
         ncols=columns,
         fontsize=size,
         frameon=False,

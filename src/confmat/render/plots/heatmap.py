@@ -10,16 +10,16 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.text import Text
-from matplotlib.transforms import ScaledTranslation, Transform
 
 from confmat.render.numbers import percent
 from confmat.render.plots import panels
 from confmat.render.plots.canvas import Canvas
 from confmat.render.plots.cells import Heatmap
 from confmat.render.plots.layout import PAD, Content, Layout
-from confmat.render.plots.lettering import LEADING, POINTS, label_style, widest
+from confmat.render.plots.lettering import LEADING, label_style, widest
 from confmat.render.plots.shading import Shading
 from confmat.render.plots.shrinking import Shrinking
+from confmat.render.plots.slots import shifted
 from confmat.render.plots.theme import is_dark
 
 _MOST_AS_IMAGE, _MOST_MARKS = 160, 60_000
@@ -135,23 +135,18 @@ def _margins(ax: Axes, heat: Heatmap, layout: Layout, with_rows: bool) -> Iterat
     if layout.decimals is None or heat.recall is None or heat.precision is None:
         return
     size = layout.theme.minor_size
-    band = ax.inset_axes((0, 0.99, 1, 0.01), transform=_shifted(ax.transAxes, ax, 0, LEADING * size + 2 * PAD))
+    band = ax.inset_axes((0, 0.99, 1, 0.01), transform=shifted(ax.transAxes, ax, 0, LEADING * size + 2 * PAD))
     band.set(frame_on=False, navigate=False)
     band.xaxis.set_visible(False)
     band.yaxis.set_visible(False)
     write = partial(band.text, fontsize=size, usetex=False)
-    beside, above = _shifted(ax.get_yaxis_transform(), ax, PAD, 0), _shifted(ax.get_xaxis_transform(), ax, 0, PAD)
+    beside, above = shifted(ax.get_yaxis_transform(), ax, PAD, 0), shifted(ax.get_xaxis_transform(), ax, 0, PAD)
     for place, (recall, precision) in enumerate(zip(heat.recall.tolist(), heat.precision.tolist())):
         yield write(1, place, percent(recall, layout.decimals), transform=beside, va="center_baseline")
         yield write(place, 1, percent(precision, layout.decimals), transform=above, ha="center", va="bottom")
-    yield write(1, 1, "Recall", transform=_shifted(ax.transAxes, ax, PAD, PAD), va="bottom")
+    yield write(1, 1, "Recall", transform=shifted(ax.transAxes, ax, PAD, PAD), va="bottom")
     if with_rows:
-        yield write(0, 1, "Precision", transform=_shifted(ax.transAxes, ax, -PAD, PAD), ha="right", va="bottom")
-
-
-def _shifted(places: Transform, ax: Axes, right: float, up: float) -> Transform:
-    """By points, which stay the same if the Axes is resized."""
-    return places + ScaledTranslation(right / POINTS, up / POINTS, ax.figure.dpi_scale_trans)
+        yield write(0, 1, "Precision", transform=shifted(ax.transAxes, ax, -PAD, PAD), ha="right", va="bottom")
 
 
 def _key(ax: Axes, painted: ScalarMappable, shading: Shading, layout: Layout, shape: tuple[int, int]) -> None:
@@ -161,7 +156,7 @@ def _key(ax: Axes, painted: ScalarMappable, shading: Shading, layout: Layout, sh
         length, ticks = width, shading.ticks(is_long=width > 45 * size, joint=" ")
         thickness = 0.8 * size / height
         bar_axes = ax.inset_axes(
-            (0, -thickness, 1, thickness), transform=_shifted(ax.transAxes, ax, 0, -layout.key_below)
+            (0, -thickness, 1, thickness), transform=shifted(ax.transAxes, ax, 0, -layout.key_below)
         )
     else:
         length, ticks = height, shading.ticks(is_long=height > 18 * size)
@@ -169,7 +164,7 @@ def _key(ax: Axes, painted: ScalarMappable, shading: Shading, layout: Layout, sh
             del ticks[0]
         inset = min(LEADING * size / height, 0.15)  # the ends' words stay beside the matrix
         bar_axes = ax.inset_axes(
-            (1, inset, size / width, 1 - 2 * inset), transform=_shifted(ax.transAxes, ax, layout.right + size, 0)
+            (1, inset, size / width, 1 - 2 * inset), transform=shifted(ax.transAxes, ax, layout.right + size, 0)
         )
     bar = ax.figure.colorbar(painted, cax=bar_axes, orientation="horizontal" if is_below else "vertical")
     places = sorted(ticks)

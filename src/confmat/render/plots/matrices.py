@@ -11,17 +11,18 @@ from confmat.errors import ConfmatError, one_of
 from confmat.labels.classes import Classes
 from confmat.labels.identity import UNANSWERED
 from confmat.render import colours
-from confmat.render.blocks import ChangeMatrix, Matrices, Matrix
+from confmat.render.blocks import ChangeMatrix, Matrices, Matrix, MatrixDetails
 from confmat.render.look import Look
 from confmat.render.numbers import count_text, percent, signed_count
 from confmat.render.plots import heatmap, shading
 from confmat.render.plots.canvas import Canvas
 from confmat.render.plots.cells import MOST_NAMED, MOST_WITH_TEXT, Heatmap
 from confmat.render.plots.shading import Key, Shading
+from confmat.render.room import LONGEST_PLOTTED_NAME
 from confmat.render.wording import CELL_TITLES, cell_name, difference_title, label_text
 from confmat.stats.confusions import Confusions, within
 
-_LONGEST_NAME, _MOST_WITH_ZEROS = 34, 12
+_MOST_WITH_ZEROS = 12
 _KEY_TITLES = {
     "actual": ("Share of the actual class", "Share of the row", "Of row"),
     "predicted": ("Share of the predicted class", "Share of the column", "Of column"),
@@ -60,7 +61,7 @@ def _picked(places: Array, size: int, actual: Array, predicted: Array) -> _Picke
 
 
 def _names(names: Sequence[str], places: Array, picks: Sequence[_Picked]) -> tuple[list[str], list[str]]:
-    rows = [label_text(names[place], _LONGEST_NAME) for place in places.tolist()]
+    rows = [label_text(names[place], LONGEST_PLOTTED_NAME) for place in places.tolist()]
     any_unanswered = any((picked.columns == len(places)).any() for picked in picks)
     return rows, [*rows, UNANSWERED] if any_unanswered else rows
 
@@ -79,24 +80,31 @@ def _has_text(places: Array, look: Look) -> bool:
 def counts(block: Matrix, canvas: Canvas) -> Axes:
     details, title = block.details(), canvas.look.title
     titles = [*(f"{headline}, {details.rows}" for headline in details.headlines), details.headlines[-1]]
-    return heatmap.draw(*_heatmaps([block], [titles if title is None else [title]], block.cells, canvas), canvas)
+    return heatmap.draw(
+        *_heatmaps([block], [details], [titles if title is None else [title]], block.cells, canvas), canvas
+    )
 
 
 def side_by_side(block: Matrices, canvas: Canvas) -> Axes:
     title = block.title if canvas.look.title is None else canvas.look.title
-    heats, shades = _heatmaps(block.matrices, list(map(_panel_titles, block.matrices)), block.whole, canvas)
+    details = [matrix.details() for matrix in block.matrices]
+    titles = list(map(_panel_titles, block.matrices, details))
+    heats, shades = _heatmaps(block.matrices, details, titles, block.whole, canvas)
     return heatmap.draw(heats, shades, canvas, title, block.columns)
 
 
-def _panel_titles(matrix: Matrix) -> list[str]:
-    details = matrix.details()
+def _panel_titles(matrix: Matrix, details: MatrixDetails) -> list[str]:
     titles = [f"{matrix.title} ({details.rows})\n{headline}" for headline in details.headlines]
     titles.append(f"{matrix.title}\n{details.headlines[-1]}")
     return [*titles, matrix.title] if len(details.headlines) > 1 else titles
 
 
 def _heatmaps(
-    blocks: Sequence[Matrix], titles: Sequence[Sequence[str]], whole: Confusions, canvas: Canvas
+    blocks: Sequence[Matrix],
+    details: Sequence[MatrixDetails],
+    titles: Sequence[Sequence[str]],
+    whole: Confusions,
+    canvas: Canvas,
 ) -> tuple[list[Heatmap], Shading]:
     """`whole` decides which classes are drawn, and in what order."""
     look, first = canvas.look, blocks[0]
@@ -111,8 +119,8 @@ def _heatmaps(
     row_names, column_names = _names(first.shown_names, places, picks)
     down, across = ("Actual tag", "Predicted in its place") if first.of_tags else ("Actual", "Predicted")
     heats = []
-    for block, picked, size, right, wordings in zip(blocks, picks, sizes, is_right, titles):
-        found, details = block.cells.counts[picked.cells], block.details()
+    for block, own, picked, size, right, wordings in zip(blocks, details, picks, sizes, is_right, titles):
+        found = block.cells.counts[picked.cells]
         heats.append(
             Heatmap(
                 row_names,
@@ -125,8 +133,8 @@ def _heatmaps(
                 titles=wordings,
                 down=down,
                 across=across + _scope(places, whole.size),
-                recall=details.recall[places],
-                precision=details.precision[places],
+                recall=own.recall[places],
+                precision=own.precision[places],
             )
         )
     return heats, shades

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from confmat.render.plots.canvas import Canvas
 from confmat.render.plots.fitting import fit
 from confmat.render.plots.layout import PAD, Content, Layout, Space
-from confmat.render.plots.lettering import POINTS, fitted, height_of, label_style
+from confmat.render.plots.lettering import POINTS, fitted, height_of
 from confmat.render.plots.slots import Labels, keep_inside, slot_of
 
 _EDGE = 4.0  # points, around a new figure
@@ -22,8 +22,7 @@ def on_given_axes(content: Content, canvas: Canvas, title: str) -> Layout:
     layout = fit(content, Space(width, height, largest_cell=largest))
     for ax in canvas.given:
         keep_inside(ax, Labels(layout.left, layout.below, layout.right + layout.key, layout.above), content.shape)
-    if title:
-        canvas.given[0].figure.suptitle(title, fontsize=canvas.theme.title_size, **label_style([title]))
+    canvas.title_figure(canvas.given[0].figure, title)
     return layout
 
 
@@ -50,8 +49,7 @@ def on_new_figure(content: Content, canvas: Canvas, title: str, columns: int | N
     page = used + 2 * _EDGE if page is None else page
     figure = canvas.figure(page[0] / POINTS, page[1] / POINTS, constrained=False)
     left, top = (page[0] - used[0]) / 2, (page[1] + used[1]) / 2
-    if title:
-        figure.suptitle(title, y=top / page[1], fontsize=title_size, **label_style([title]))
+    canvas.title_figure(figure, title, y=top / page[1])
     figure.subplots_adjust(
         left=(left + layout.left) / page[0],
         right=(left + across - layout.right - layout.key) / page[0],

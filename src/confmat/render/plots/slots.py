@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.gridspec import SubplotSpec
 from matplotlib.layout_engine import ConstrainedLayoutEngine, TightLayoutEngine
-from matplotlib.transforms import Affine2D, Bbox
+from matplotlib.transforms import Affine2D, Bbox, ScaledTranslation, Transform
 
 from confmat.arrays import Array
 from confmat.render.plots.lettering import POINTS
@@ -44,6 +44,11 @@ def slot_of(ax: Axes) -> Slot:
     high = (box.height + down) / (grid.height + down) * (height - heading) - 2 * _CLEARANCE
     outer = Bbox.from_bounds(box.x0 * width, box.y0 * height, wide, high)
     return Slot(outer, outer)
+
+
+def shifted(places: Transform, ax: Axes, right: float, up: float) -> Transform:
+    """By points, which stay the same if the Axes is resized."""
+    return places + ScaledTranslation(right / POINTS, up / POINTS, ax.figure.dpi_scale_trans)
 
 
 def _slot_as_placed(ax: Axes) -> Slot:

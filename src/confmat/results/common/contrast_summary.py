@@ -180,8 +180,8 @@ class ContrastSummary(DifferenceSummary[LabelSummary]):
         if not len(moved.actual):
             return
         shown = [
-            columns.labels("actual", (labels[place] for place in moved.actual), room.name and 28),
-            columns.labels("predicted", (labels[place] for place in moved.predicted), room.name and 28),
+            columns.labels("actual", (labels[place] for place in moved.actual), room.name_length(28)),
+            columns.labels("predicted", (labels[place] for place in moved.predicted), room.name_length(28)),
             *map(columns.counts, MODELS, (moved.before, moved.after)),
             Column("change", moved.change.tolist(), signed_count),
         ]

@@ -153,7 +153,7 @@ class LabelSummary(LabelNumbers):
         if not len(errors := cells.largest_errors(room.confusions)):
             return
         shown = [
-            columns.labels(title, (labels[place] for place in places[errors]), room.name and 32)
+            columns.labels(title, (labels[place] for place in places[errors]), room.name_length(32))
             for title, places in zip(self.confusion_titles, (cells.actual, cells.predicted))
         ]
         shown.append(columns.counts("count", cells.counts[errors]))
@@ -166,15 +166,11 @@ class LabelSummary(LabelNumbers):
     def _card(self, name: str) -> Card:
         """The commonest proportions are explained by their own counts."""
         query, card = self.query(name), metric_blocks.card(self, name)
-        if query.metric.name not in EXPLANATIONS or query.average or query.prevalence is not None:
+        if query.metric.name not in EXPLANATIONS or query.average or not (fraction := self.fraction(name)):
             return card
-        if query.place is None:
-            label, (part, whole, _) = "", query.metric.function(self.evaluation.tally)
-        else:
-            label = quoted(self.classes.labels[query.place])
-            part, whole = (counts[query.place] for counts in class_parts(query, self.evaluation.tally))
+        label = "" if query.place is None else quoted(self.classes.labels[query.place])
         text = explanations(self.is_weighted)[query.metric.name].format(
-            part=count_text(part), whole=count_text(whole), label=label
+            part=count_text(float(fraction.part)), whole=count_text(float(fraction.whole)), label=label
         )
         return card._replace(text=text)
 
@@ -203,7 +199,7 @@ class LabelSummary(LabelNumbers):
         options = ("confidence", "method")
         one = Plot(self.plotted_matrix, options, OF_COUNTS)
         several = Plot(self._group_matrices, options, OF_COUNTS, has_panels=True)
-        if 1 < len(self.groups) <= MOST_PANELS and self.grid.size <= MOST_PANELS:
+        if self.grid.size <= MOST_PANELS and 1 < len(self.groups) <= MOST_PANELS:
             return {"matrices": several, "matrix": one}
         return {"matrix": one, "matrices": several}
 

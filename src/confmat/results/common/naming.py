@@ -16,7 +16,7 @@ def are_by_place(names: NewNames) -> bool:
 
 
 def names_by_label(names: NewNames, classes: Classes, argument: str) -> dict[Value, Value]:
-    new = {canonical(old, "relabel"): canonical(name, "relabel") for old, name in _pairs(names, classes, argument)}
+    new = {canonical(old, argument): canonical(name, argument) for old, name in _pairs(names, classes, argument)}
     if MISSING in new.values():
         raise ConfmatError(f"{argument} cannot give a class no name.", "To leave rows out, count with ignore=.")
     if classes.labels and not new.keys() & classes.places.keys():  # the keys may spell the labels, as "1" does 1

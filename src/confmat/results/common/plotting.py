@@ -7,11 +7,11 @@ from confmat.labels.identity import name_of
 from confmat.messages import option
 from confmat.render.blocks import Picture
 from confmat.render.look import Look
-from confmat.render.room import Room
+from confmat.render.room import LONGEST_PLOTTED_NAME, Room
 from confmat.results.common.naming import names_by_label
 from confmat.results.common.summary import OF_CLASSES, OF_COUNTS, Plot, Summary
 
-_MOST_ROWS, _LONGEST_NAME = 30, 34
+_MOST_ROWS = 30
 _SPELLINGS = {"precision_recall": "pr", "precision-recall": "pr", "threshold": "thresholds"}
 
 
@@ -37,13 +37,13 @@ def picture_of(summary: Summary, kind: str | None, look: Look, axes: int = 0, op
     if not summary.grid.n or not summary.grid.size:
         raise ConfmatError("There are no rows to plot.")
     rows = look.top or _MOST_ROWS
-    room = Room(classes=rows, changed_classes=rows, groups=rows, name=_LONGEST_NAME, names=_names(summary, look))
+    room = Room(classes=rows, changed_classes=rows, groups=rows, name=LONGEST_PLOTTED_NAME, names=_names(summary, look))
     return plots[kind].picture(room._replace(intervals_asked="confidence" in options))
 
 
 def _usual_kind(plots: Mapping[str, Plot], look: Look, axes: int) -> str:
     """The first that suits the caller's Axes, and any options that only a matrix has."""
-    of_a_matrix = set(look.given) & set(OF_COUNTS) - set(OF_CLASSES)
+    of_a_matrix = {name for name in look.given if name in OF_COUNTS and name not in OF_CLASSES}
     suited = [kind for kind, plot in plots.items() if not axes or plot.has_panels == (axes > 1)] or list(plots)
     return next((kind for kind in suited if of_a_matrix <= set(plots[kind].looks)), suited[0])
 
