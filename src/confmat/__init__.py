@@ -18,7 +18,7 @@ from confmat.formulas.registry import Metric, list_metrics
 from confmat.formulas.tally import Proportion, Tally
 from confmat.render.tidy import TidyTable
 from confmat.results.class_sweep import ClassSweep
-from confmat.results.common.estimates import Estimate, GroupGap
+from confmat.results.common.estimates import Estimate, GroupGap, Spread
 from confmat.results.common.view import View
 from confmat.results.comparison import Comparison, PairedComparison, UnpairedComparison
 from confmat.results.matrix import ConfusionMatrix
@@ -46,6 +46,7 @@ __all__ = [
     "Point",
     "Proportion",
     "ScoreComparison",
+    "Spread",
     "Sweep",
     "Tally",
     "TidyTable",

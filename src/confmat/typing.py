@@ -218,6 +218,7 @@ class PlotOptions(LookOptions, SummaryOptions, total=False):
 
 Examples: TypeAlias = SupportsItems[tuple[LabelLike, LabelLike | None], Sequence[object]]
 JsonLabel: TypeAlias = int | float | str
+JsonKey: TypeAlias = JsonLabel | list[JsonLabel | None] | None
 JsonNumber: TypeAlias = float | Literal["inf", "-inf"] | None
 """None is undefined."""
 
@@ -233,8 +234,20 @@ class EstimateDict(TypedDict):
 
 class GapDict(EstimateDict):
     metric: str
-    highest: JsonLabel | list[JsonLabel | None] | None
-    lowest: JsonLabel | list[JsonLabel | None] | None
+    highest: JsonKey
+    lowest: JsonKey
+
+
+class SpreadDict(TypedDict):
+    metric: str
+    model: NotRequired[str]
+    mean: JsonNumber
+    sd: JsonNumber
+    lowest: JsonNumber
+    highest: JsonNumber
+    lowest_group: JsonKey
+    highest_group: JsonKey
+    groups: int
 
 
 class ClassDict(TypedDict):
@@ -263,9 +276,10 @@ class ResultDict(TypedDict, total=False):
     notes: Required[list[str]]
     # Groups
     groups: "list[ResultDict]"
-    key: JsonLabel | list[JsonLabel | None] | None
+    key: JsonKey
     small: bool
     gaps: list[GapDict]
+    spreads: list[SpreadDict]
     # Scores
     roc_auc_error_bound: JsonNumber
     threshold: JsonNumber

@@ -2,8 +2,11 @@
 
 import math
 from decimal import ROUND_FLOOR, Context, Decimal
+from typing import Any
 
+from confmat.labels.identity import jsonable
 from confmat.stats.interval import Interval
+from confmat.stats.spread import Variation
 from confmat.typing import EstimateDict, JsonNumber
 
 
@@ -127,3 +130,9 @@ def json_interval(interval: Interval) -> EstimateDict:
     if interval.standard_error is not None:
         found["standard_error"] = json_number(interval.standard_error)
     return found
+
+
+def json_variation(found: Variation) -> dict[str, Any]:
+    numbers = {name: json_number(getattr(found, name)) for name in ("mean", "sd", "lowest", "highest")}
+    ends = {"lowest_group": jsonable(found.lowest_group), "highest_group": jsonable(found.highest_group)}
+    return {**numbers, **ends, "groups": found.groups}

@@ -1,4 +1,4 @@
-"""What "worst first" means."""
+"""What "worst first" and "best first" mean."""
 
 import numpy as np
 
@@ -6,10 +6,16 @@ from confmat.arrays import Array
 from confmat.formulas.registry import Metric
 
 
-def worst_first(metric: Metric, values: Array, sizes: Array | None = None, undefined_first: bool = False) -> Array:
-    """The places of the values, by the metric's own direction. Among equals, the larger size comes first."""
+def worst_first(metric: Metric, values: Array, sizes: Array | None = None) -> Array:
+    """The places of the values, by the metric's own direction. Among equals, the larger size comes first.
+
+    Undefined values come last, so that they hide no bad one.
+    """
     goodness = -values if metric.better == "lower" else values
-    if undefined_first:
-        goodness = np.where(np.isnan(values), -np.inf, goodness)
     order: Array = goodness.argsort(kind="stable") if sizes is None else np.lexsort([-sizes, goodness])
     return order
+
+
+def best_first(metric: Metric, values: Array) -> Array:
+    """Equals keep their order, and undefined values come last here too."""
+    return worst_first(metric, -values)

@@ -10,7 +10,7 @@ from confmat.queries.parsing import split_average
 from confmat.queries.settings import Settings, checked_interval
 from confmat.results.common.estimates import Estimate, GroupGap, estimate_of
 from confmat.results.common.label_summary import LabelSummary
-from confmat.results.common.result import Storable
+from confmat.results.common.one_model import OneModel
 from confmat.stats.differences.gaps import gap_between, widest_gap
 from confmat.stats.evaluation import Evaluation
 from confmat.stats.optimism import Optimism
@@ -19,7 +19,7 @@ from confmat.tables.table import Table
 from confmat.typing import GroupKey, Label, Method, MetricName, MetricOptions
 
 
-class Counted(Storable):
+class Counted(OneModel):
     _summary_type: ClassVar[type[LabelSummary]]
 
     def __init__(self, table: Table, optimism: Optimism | None = None) -> None:

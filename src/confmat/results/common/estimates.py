@@ -1,10 +1,10 @@
-"""A value with its interval, as users get it."""
+"""A value with its interval, or with its spread over groups, as users get it."""
 
 from dataclasses import dataclass
 
 from confmat import refusals
-from confmat.errors import warn
-from confmat.render.numbers import bounds_text, interval_text, json_interval, p_text
+from confmat.errors import plural, warn
+from confmat.render.numbers import bounds_text, figure, interval_text, json_interval, p_text
 from confmat.stats.designs.design import Design
 from confmat.stats.interval import Interval
 from confmat.typing import EstimateDict, GroupKey
@@ -57,3 +57,28 @@ class GroupGap(Estimate):
 
     highest: GroupKey = None
     lowest: GroupKey = None
+
+
+@dataclass(frozen=True)
+class Spread:
+    """A metric's `mean`, standard deviation (`sd`), `lowest` and `highest` value over groups. `spread` makes one.
+
+    Each group counts equally, and `sd` divides by one less than their number. `groups` is that number, without those
+    where the metric is undefined.
+
+    >>> import confmat
+    >>> print(confmat.count([1, 1, 0, 0], [1, 1, 0, 1], by=[1, 1, 2, 2]).spread("accuracy"))
+    0.750 (sd 0.354, from 0.500 to 1.000) over 2 groups
+    """
+
+    mean: float
+    sd: float
+    lowest: float
+    highest: float
+    lowest_group: GroupKey
+    highest_group: GroupKey
+    groups: int
+
+    def __str__(self) -> str:
+        mean, sd, lowest, highest = map(figure, (self.mean, self.sd, self.lowest, self.highest))
+        return f"{mean} (sd {sd}, from {lowest} to {highest}) over {plural(self.groups, 'group')}"

@@ -1,6 +1,7 @@
-"""The groups side by side."""
+"""The groups side by side, the worst first."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,66 +10,115 @@ from confmat.errors import ConfmatError
 from confmat.messages import option
 from confmat.render import columns
 from confmat.render.blocks import Column, Dots, Groups, Table
+from confmat.render.numbers import brief, figure
 from confmat.render.room import Room
-from confmat.render.wording import label_text
+from confmat.render.wording import and_joined, label_text
 from confmat.results.common.metric_blocks import axis_title, of_rows
 from confmat.results.common.summary import SMALL_GROUP, Summary
 from confmat.stats.differences.gaps import Gap
 from confmat.stats.ordering import worst_first
+from confmat.stats.spread import Variation
 
 MOST_PANELS = 12
+SPREAD_ROWS = ("mean", "sd")
+_GAP_ROWS = ("widest gap", "highest in", "lowest in")
 S = TypeVar("S", bound=Summary)
+
+
+def worst_groups(summary: S, most: int | None, what: str = "") -> tuple[str, list[tuple[Any, S]]]:
+    """A title, and the groups by the first of their metrics. `what` names that, if its name does not."""
+    name, groups = summary.group_names[0], list(summary.groups.items())
+    metric, values = summary.query(name).metric, np.array([group.value(name) for _, group in groups])
+    worst = [groups[place] for place in worst_first(metric, values)[:most]]
+    what = f"{'highest' if metric.better == 'lower' else 'lowest'} {what or name}"
+    if len(worst) < len(groups):
+        return f"The {len(worst)} of {len(groups):,} groups with the {what}", worst
+    return f"Groups, the {what} first", worst
 
 
 def group_table(summary: Summary, room: Room, gaps: Mapping[str, Gap] = {}, difference: str = "") -> Iterator[Groups]:
     """Nothing, if there are no groups. `difference` says what the values are, if they are differences."""
     if not summary.groups:
         return
-    names, groups = summary.group_names[: room.group_metrics], list(summary.groups.items())
-    title = f"{difference}, by group" if difference else ""
-    if room.groups and len(groups) > room.groups:
-        metric, values = summary.query(names[0]).metric, [group.estimate(names[0]).value for _, group in groups]
-        worst = worst_first(metric, np.array(values), undefined_first=True)[: room.groups]
-        end = "highest" if metric.better == "lower" else "lowest"
-        what = f"difference in {names[0]}" if difference else names[0]
-        title = f"The {room.groups} of {len(groups):,} groups with the {end} {what}"
-        groups = [groups[place] for place in worst]
-    keys = [label_text(key, room.group_name) + (" *" if group.is_small else "") for key, group in groups]
-    sizes: list[int | None] = [group.grid.n for _, group in groups]
-    found = {name: [group.estimate(name) for _, group in groups] for name in names}
-    if gaps:
-        keys.append("widest gap")
-        sizes.append(None)
-        for name, intervals in found.items():
-            intervals.append(gaps[name].interval)
-    shown = [
-        columns.texts(label_text(summary.by or "group", room.group_name), keys),
-        Column("rows", sizes, lambda rows: "" if rows is None else f"{rows:,}"),
-    ]
-    for name, intervals in found.items():
-        column = columns.intervals(name, intervals)
+    names = summary.group_names[: room.group_metrics]
+    title, groups = worst_groups(summary, room.groups, f"difference in {names[0]}" if difference else "")
+    spreads = {name: summary.variation(name) for name in names} if len(summary.groups) > 1 else {}
+    shown = group_columns(summary, groups, room, [*(SPREAD_ROWS if spreads else ()), *(_GAP_ROWS if gaps else ())])
+    for name in names:
+        column = columns.intervals(name, (group.estimate(name) for _, group in groups))
         if room.fractions and not difference:
-            column = columns.with_fractions(column, [*(of_rows(group.fraction(name)) for _, group in groups), None])
-        shown.append(column)
-    any_small = any(group.is_small for _, group in groups)
-    yield Groups(Table(shown, title), f"* A small group, of fewer than {SMALL_GROUP} rows." if any_small else "")
+            column = columns.with_fractions(column, (of_rows(group.fraction(name)) for _, group in groups))
+        cells = column.texts
+        if spreads:
+            cells += spread_cells(spreads[name])
+        if gaps:
+            cells += _gap_cells(gaps[name], room)
+        shown.append(columns.texts(name, cells))
+    title = f"{difference}. {title}" if difference else title
+    yield Groups(Table(shown, title), footnote(summary, groups, spreads))
 
 
-def largest_groups(summary: S, most: int | None) -> tuple[str, list[tuple[Any, S]]]:
-    """For a picture: its title, and the groups in it."""
+def group_columns(
+    summary: Summary, groups: Sequence[tuple[Any, Summary]], room: Room, below: Sequence[str]
+) -> list[Column]:
+    """Each group's name and size. `below` names the rows that follow the groups."""
+    keys = [label_text(key, room.group_name) + (" *" if group.is_small else "") for key, group in groups]
+    sizes = [f"{group.grid.n:,}" for _, group in groups]
+    return [
+        columns.texts(label_text(summary.by or "group", room.group_name), [*keys, *below]),
+        Column("rows", [*sizes, *[""] * len(below)]),
+    ]
+
+
+def spread_cells(found: Variation) -> list[str]:
+    return [figure(found.mean), figure(found.sd)]
+
+
+def _gap_cells(gap: Gap, room: Room) -> list[str]:
+    if math.isnan(gap.interval.value) or gap.interval.value == 0:
+        return [brief(gap.interval), "", ""]
+    return [brief(gap.interval), *(label_text(key, room.group_name) for key in (gap.highest, gap.lowest))]
+
+
+def footnote(summary: Summary, shown: Sequence[tuple[Any, Summary]], spreads: Mapping[str, Variation]) -> str:
+    total, sentences = len(summary.groups), []
+    if any(group.is_small for _, group in shown):
+        sentences.append(f"* A small group, of fewer than {SMALL_GROUP} rows.")
+    left_out = [f"{total - found.groups:,} for {name}" for name, found in spreads.items() if found.groups < total]
+    if left_out:
+        sentences.append(f"The mean and sd leave out the groups where a value is undefined: {and_joined(left_out)}.")
+    elif spreads and len(shown) < total:
+        sentences.append(f"The mean and sd are of all {total:,} groups.")
+    return " ".join(sentences)
+
+
+def check_groups(summary: Summary) -> None:
     if not summary.groups:
         raise ConfmatError("There are no groups to plot.", f"Count with {option('by')} first.")
+
+
+def largest_groups(summary: S, most: int) -> tuple[str, list[tuple[Any, S]]]:
+    """For matrices side by side: their title, and the groups."""
+    check_groups(summary)
     groups, title = list(summary.groups.items()), f"By {label_text(summary.by, 40)}"
-    if most and len(groups) > most:
+    if len(groups) > most:
         title += f": the largest {most} of {len(groups):,}"
         groups = sorted(groups, key=lambda item: -item[1].grid.n)[:most]
     return title, groups
 
 
-def group_dots(summary: Summary, room: Room, what: str = "Value") -> Dots:
-    title, groups = largest_groups(summary, room.groups)
+def plotted_groups(summary: S, room: Room) -> tuple[str, list[str], list[S]]:
+    """For a row each: the title, the rows' names and the groups."""
+    check_groups(summary)
+    groups, total = worst_groups(summary, room.groups)[1], len(summary.groups)
+    which = "the worst first" if len(groups) == total else f"the worst {len(groups)} of {total:,}"
     names = [f"{label_text(key, 28)} (n = {group.grid.n:,}{small_mark(group)})" for key, group in groups]
-    series = {name: [group.estimate(name) for _, group in groups] for name in summary.group_names[: room.group_metrics]}
+    return f"By {label_text(summary.by, 40)}: {which}", names, [group for _, group in groups]
+
+
+def group_dots(summary: Summary, room: Room, what: str = "Value") -> Dots:
+    title, names, groups = plotted_groups(summary, room)
+    series = {name: [group.estimate(name) for group in groups] for name in summary.group_names[: room.group_metrics]}
     return Dots(title, axis_title(summary, what), names, series)
 
 

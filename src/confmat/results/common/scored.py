@@ -7,7 +7,7 @@ from confmat.messages import option
 from confmat.queries import building
 from confmat.queries.settings import checked_interval
 from confmat.results.common.estimates import Estimate, estimate_of
-from confmat.results.common.result import Storable
+from confmat.results.common.one_model import OneModel
 from confmat.stats.intervals import scores
 from confmat.stats.samples.scored import Scoring
 from confmat.tables.grid import Grid
@@ -24,7 +24,7 @@ def scoring_of(grid: Grid, model: int = 0) -> Scoring:
     return Scoring(grid, model)
 
 
-class Scored(Storable):
+class Scored(OneModel):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self._scoring = scoring_of(self._grid)

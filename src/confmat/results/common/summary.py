@@ -14,12 +14,14 @@ from confmat.messages import option
 from confmat.queries.settings import Settings
 from confmat.refusals import UnfitMethodError
 from confmat.render.blocks import Compact, Findings, Notes, Picture, Section
+from confmat.render.numbers import json_variation
 from confmat.render.room import Room
 from confmat.render.scalars import Path
 from confmat.render.wording import label_text, quoted
 from confmat.stats.designs.design import Design
 from confmat.stats.interval import Interval
 from confmat.stats.query import Query
+from confmat.stats.spread import Variation, variation
 from confmat.tables.counts import PREDICTED
 from confmat.tables.grid import Grid
 
@@ -92,6 +94,10 @@ class Summary(ABC):
     @abstractmethod
     def value(self, name: str) -> float:
         """Without the cost of an interval."""
+
+    def variation(self, name: str) -> Variation:
+        """Over the groups."""
+        return variation({key: group.value(name) for key, group in self.groups.items()})
 
     def fraction(self, name: str) -> Proportion | None:
         """If the metric is a share of rows."""
@@ -268,4 +274,10 @@ class Summary(ABC):
             for key, group in self.groups.items()
         ]
         positive = jsonable(self.classes.positive_label)
-        return {"labels": labels, "positive": positive, **self.json_of_rows(labels), "groups": groups}
+        document = {"labels": labels, "positive": positive, **self.json_of_rows(labels), "groups": groups}
+        if len(groups) > 1:
+            document["spreads"] = self._json_spreads()
+        return document
+
+    def _json_spreads(self) -> list[dict[str, Any]]:
+        return [{"metric": name, **json_variation(self.variation(name))} for name in self.group_names]
