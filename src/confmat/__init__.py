@@ -12,6 +12,7 @@ from confmat.api.comparing import compare, compare_scores
 from confmat.api.counting import count, count_multilabel, from_counts, from_matrix
 from confmat.api.defining import define_metric
 from confmat.api.loading import load
+from confmat.api.ranking import rank
 from confmat.api.sweeping import sweep
 from confmat.errors import ConfmatError, ConfmatWarning
 from confmat.formulas.registry import Metric, list_metrics
@@ -21,6 +22,7 @@ from confmat.results.class_sweep import ClassSweep
 from confmat.results.common.estimates import Estimate, GroupGap, Spread
 from confmat.results.common.view import View
 from confmat.results.comparison import Comparison, PairedComparison, UnpairedComparison
+from confmat.results.leaderboard import Leaderboard
 from confmat.results.matrix import ConfusionMatrix
 from confmat.results.multilabel import MultilabelMatrix
 from confmat.results.multilabel_sweep import MultilabelSweep
@@ -39,6 +41,7 @@ __all__ = [
     "Curve",
     "Estimate",
     "GroupGap",
+    "Leaderboard",
     "Metric",
     "MultilabelMatrix",
     "MultilabelSweep",
@@ -61,6 +64,7 @@ __all__ = [
     "from_matrix",
     "list_metrics",
     "load",
+    "rank",
     "sweep",
 ]
 

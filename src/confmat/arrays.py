@@ -97,6 +97,13 @@ def spans(starts: Array, lengths: Array) -> Array:
     return places
 
 
+def side_by_side(parts: Sequence[Array]) -> Array:
+    """Blocks of columns as one. Single columns each stay in one piece of memory, where they are quick to sort."""
+    if len(parts) == 1:
+        return parts[0]
+    return np.stack([part[:, 0] for part in parts]).T if parts[0].shape[1] == 1 else np.hstack(parts)
+
+
 def as_bytes(flags: Array) -> Array:
     """Booleans as 0 and 1. NumPy takes any other byte as true too, and Pillow's 1-bit images hold 255."""
     stored = flags.view(np.uint8)

@@ -149,6 +149,10 @@ class MetricOptions(TypedDict, total=False):
     weights: Literal["linear", "quadratic"] | Sequence[Sequence[float]] | SupportsArray | None
 
 
+class RankingOptions(FileOptions, MetricOptions, total=False):
+    """The keywords of `rank` that are for its files, or for its metric."""
+
+
 class IntervalOptions(MetricOptions, total=False):
     confidence: float
     method: Methods | None
@@ -158,6 +162,10 @@ class SummaryOptions(IntervalOptions, total=False):
     """The options of `summary`, which `table`, `to_dict`, `plot` and `report` take too."""
 
     metrics: MetricName | Iterable[MetricName] | None
+
+
+Verdict: TypeAlias = Literal["better", "worse", "mixed", "unclear"]
+"""On a comparison's candidate. It is "worse" or "mixed" just when a fall fails the gate."""
 
 
 class Goal(TypedDict, total=False):
@@ -177,7 +185,18 @@ Floats: TypeAlias = npt.NDArray[np.float64]
 CountArray: TypeAlias = npt.NDArray[np.int64 | np.float64]
 """Integers, unless the rows have weights."""
 PlotKind: TypeAlias = Literal[
-    "matrix", "matrices", "classes", "metrics", "groups", "all", "roc", "pr", "thresholds", "calibration"
+    "matrix",
+    "matrices",
+    "classes",
+    "metrics",
+    "groups",
+    "models",
+    "differences",
+    "all",
+    "roc",
+    "pr",
+    "thresholds",
+    "calibration",
 ]
 Order: TypeAlias = (
     Literal["cluster", "labels"] | list[str] | list[int] | list[Label] | tuple[LabelLike, ...] | SupportsArray
@@ -282,6 +301,7 @@ class ResultDict(TypedDict, total=False):
     spreads: list[SpreadDict]
     # Scores
     roc_auc_error_bound: JsonNumber
+    thresholds: list[dict[str, JsonNumber | str]]
     threshold: JsonNumber
     constraints: list[str]
     confidence: float | None
@@ -292,6 +312,7 @@ class ResultDict(TypedDict, total=False):
     # Comparisons
     paired: bool
     differences: dict[str, EstimateDict]
+    verdict: Verdict
     failures: list[str]
     fixed: int | None
     broken: int | None
@@ -299,6 +320,14 @@ class ResultDict(TypedDict, total=False):
     moved: list[list[JsonLabel | None]]
     baseline: "ResultDict"
     candidate: "ResultDict"
+    # Leaderboards, and each of their models
+    metric: str
+    order: list[str]
+    leaders: list[str]
+    models: "list[ResultDict]"
+    name: str
+    difference: EstimateDict | None
+    better_classes: list[JsonLabel]
 
 
 CalibrationRow = TypedDict(
@@ -308,7 +337,7 @@ CalibrationRow = TypedDict(
 
 
 class TidyRow(TypedDict):
-    """A row of `table`. A comparison's has the last three keys too."""
+    """A row of `table`. A comparison's and a leaderboard's have more keys."""
 
     group: GroupKey
     label: Label | None
@@ -322,6 +351,9 @@ class TidyRow(TypedDict):
     baseline: NotRequired[float]
     candidate: NotRequired[float]
     p_value: NotRequired[float]
+    model: NotRequired[str]
+    rank: NotRequired[int]
+    leader: NotRequired[bool]
 
 
 NumberColumn: TypeAlias = Literal[

@@ -1,7 +1,7 @@
 """Two models side by side."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, Unpack, overload
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Never, Unpack, overload
 
 from confmat.api.announcing import announced
 from confmat.errors import ConfmatError
@@ -11,10 +11,10 @@ from confmat.inputs.roles import scores_of
 from confmat.inputs.scored import count_scores
 from confmat.inputs.sources import fetch
 from confmat.results.common.counted import Counted
-from confmat.results.common.difference_summary import BASELINE, CANDIDATE
 from confmat.results.common.result import Result
 from confmat.results.comparison import AnyMatrix, Comparison, PairedComparison, UnpairedComparison
 from confmat.results.score_comparison import ScoreComparison
+from confmat.tables.counts import BASELINE, CANDIDATE
 from confmat.typing import (
     Case,
     Column,
@@ -45,7 +45,7 @@ def compare(
     actual: Column | Counted | None = None,
     baseline: Column | Counted | None = None,
     candidate: Column | Counted | None = None,
-    *,
+    *more: Never,
     data: Data | None = None,
     candidate_data: Paths | None = None,
     labels: Iterable[LabelLike] | None = None,
@@ -76,6 +76,7 @@ def compare(
     >>> compare(list("aabb"), list("abab"), list("aabb")).difference("accuracy").value
     0.5
     """
+    _check_two(baseline, candidate, more)
     columns = {"actual": actual, BASELINE: baseline, CANDIDATE: candidate}
     extras = {"weight": weight, "frequency": frequency, "by": by, "cluster": cluster}
     own_files = {"candidate_data": candidate_data}
@@ -86,6 +87,11 @@ def compare(
     options = Options.of(labels, positive, ignore, missing, case, extract)
     rows = fetch(columns, extras, data, file_options, own_files=own_files)
     return announced(PairedComparison, count_labels(rows, options))
+
+
+def _check_two(baseline: object, candidate: object, more: Sequence[object]) -> None:
+    if more or (isinstance(baseline, Mapping) and candidate is None):
+        raise ConfmatError('A comparison is of two models. For any number, use rank(actual, {"svm": ..., "net": ...}).')
 
 
 def _unpaired(given: Mapping[str, Any], keywords: Mapping[str, Any]) -> Comparison:
@@ -104,7 +110,7 @@ def compare_scores(
     actual: Column | None = None,
     baseline: Column | None = None,
     candidate: Column | None = None,
-    *,
+    *more: Never,
     data: Data | None = None,
     candidate_data: Paths | None = None,
     labels: Iterable[LabelLike] | None = None,
@@ -133,6 +139,7 @@ def compare_scores(
     >>> compare_scores([0, 1, 1], [0.5, 0.4, 0.9], [0.1, 0.4, 0.9]).difference("roc_auc").value
     0.5
     """
+    _check_two(baseline, candidate, more)
     columns = {"actual": actual, scores_of(BASELINE): baseline, scores_of(CANDIDATE): candidate}
     extras = {"weight": weight, "frequency": frequency, "by": by, "cluster": cluster}
     rows = fetch(columns, extras, data, file_options, own_files={"candidate_data": candidate_data})

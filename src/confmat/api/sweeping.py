@@ -4,13 +4,13 @@
 # mypy: disable-error-code="overload-overlap"
 
 from collections.abc import Iterable, Sequence, Set
-from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar, Unpack, cast, overload
+from typing import Literal, TypeAlias, TypeVar, Unpack, cast, overload
 
 from confmat.api.announcing import announced
 from confmat.inputs.options import Options
 from confmat.inputs.scored import checked_bins, count_scores
 from confmat.inputs.sources import fetch
-from confmat.results.class_sweep import ClassSweep
+from confmat.results.class_sweep import AnySweep, ClassSweep
 from confmat.results.kinds import result_of
 from confmat.results.multilabel_sweep import MultilabelSweep
 from confmat.results.sweep import Sweep
@@ -25,14 +25,6 @@ from confmat.typing import (
     SupportsArray,
     SweepOptions,
 )
-
-if TYPE_CHECKING:
-
-    class AnySweep(Sweep, ClassSweep):  # type: ignore[misc]
-        """A `Sweep` or a `ClassSweep`, where only the scores' shape tells which. It offers the members of both."""
-
-else:
-    AnySweep = Sweep | ClassSweep
 
 # The arguments' types are bound type variables, so that mypy takes the first overload that fits for untyped input.
 # With plain types it would give Any.

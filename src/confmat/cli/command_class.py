@@ -1,4 +1,4 @@
-"""Where our commands differ from Typer's: help with no Python types in it, and a flag whose value is optional."""
+"""Where our commands differ from Typer's: help with no Python types in it, and flags whose value is optional."""
 
 import os
 from typing import Any
@@ -6,13 +6,14 @@ from typing import Any
 from typer.core import TyperCommand, TyperOption
 
 _HEADINGS = ("Counts", "Columns", "Labels", "Files", "Threshold", "Metrics", "Output", "Picture", "Options")
+_MAY_STAND_ALONE = ("--extract", "--require-each")
 
 
 class Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """`--extract` has no value if it comes last, or before another flag or a file."""
+        """Some flags have no value if they come last, or before another flag or a file."""
         spelled = [
-            "--extract=" if word == "--extract" and (after.startswith("-") or os.path.exists(after)) else word
+            f"{word}=" if word in _MAY_STAND_ALONE and (after.startswith("-") or os.path.exists(after)) else word
             for word, after in zip(args, [*args[1:], "--"])
         ]
         return super().parse_args(ctx, spelled)

@@ -17,8 +17,7 @@ from confmat.inputs.checks import no_row_scored
 from confmat.inputs.files.paths import expand
 from confmat.messages import Doubt
 from confmat.output import check_ending
-from confmat.queries.requirements import requirements
-from confmat.results.common.gate import unmet
+from confmat.results.common.gate import on_pooling, unmet, unmet_in_groups
 from confmat.results.common.naming import names_by_label
 from confmat.results.common.plotting import picture_of
 from confmat.results.common.result import Result, Storable
@@ -31,7 +30,6 @@ _DPI = 150
 
 def check_outputs(outputs: Outputs, inputs: Iterable[Any]) -> None:
     """Refuse what would fail or do harm, before any work is done."""
-    requirements(outputs.require)
     outputs.check_flags()
     for path, written in ((outputs.csv, "CSV"), (outputs.html, "HTML"), (outputs.save, "JSON")):
         if path:
@@ -83,7 +81,9 @@ def deliver(
         raise ConfmatError("An unpaired comparison has no table of its own. Save, merge or relabel its two matrices.")
     if not summary.grid.n and not outputs.save:  # a part to be merged may have none
         raise no_row_scored(summary.grid)
-    failed = [f"Requirement failed: {why}." for why in unmet(summary, requirements(outputs.require))]
+    whys = [*unmet(summary, outputs.of_all_rows), *unmet_in_groups(summary, outputs.of_each_group)]
+    failed = [f"Requirement failed: {why}." for why in whys]
+    pooled = list(on_pooling(summary, [each for each in outputs.of_all_rows if each not in outputs.of_each_group]))
     if gate:
         failed += [f"Regression: {why}." for why in summary.failures]
     text = _printed(View(summary, outputs.full), outputs)
@@ -104,7 +104,7 @@ def deliver(
     # The user may never read output that goes to a file or to another program.
     grid, unprinted = summary.grid, outputs.json or quiet
     doubts = [note for note in grid.notes if isinstance(note, Doubt) and (unprinted or not sys.stdout.isatty())]
-    for note in dict.fromkeys([*(grid.cautions if unprinted else ()), *doubts]):
+    for note in dict.fromkeys([*(grid.cautions if unprinted else ()), *doubts, *pooled]):
         terminal.say(f"confmat: {terminal.worded(note)}")
     for failure in failed:
         terminal.say(failure)

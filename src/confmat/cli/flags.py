@@ -44,6 +44,14 @@ def pairs(name: str, values: Texts, example: str) -> list[tuple[str, str]]:
     return [(key.strip(), value.strip()) for key, _, value in (text.partition("=") for text in values or ())]
 
 
+def share(text: str, need: str) -> float:
+    """A number, or a percentage."""
+    try:
+        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        raise ConfmatError(f"{need}, but got {shown(text)}.") from None
+
+
 def prices(values: Texts) -> dict[str, Any] | None:
     def price(text: str) -> Any:
         try:
@@ -55,6 +63,11 @@ def prices(values: Texts) -> dict[str, Any] | None:
     if len(dict(given)) < len(given):
         raise ConfmatError("--cost prices one kind of row twice. Give each once.")
     return dict(given) or None
+
+
+def check_amount_flag(amount: str | None, cost: dict[str, Any] | None) -> None:
+    if "amount" not in (cost or {}).values():
+        refuse_given("is for a cost of each row's own, as in --cost fp=5,fn=amount.", amount=amount)
 
 
 @dataclass
@@ -91,7 +104,8 @@ class Counting:
     case: Annotated[str | None, flag("Labels", "HOW", "Labels that differ only in letter case: fold or keep.")] = None
     truth: Annotated[str | None, flag("Files", "FILE", "A second file that holds the true labels.")] = None
     id: Annotated[
-        str | None, flag("Files", "COL", "The column to join files on. Without it they join by position.")
+        str | None,
+        flag("Files", "COL", "The column that names each case, to join on. Without it, files join by position."),
     ] = None
     where: Annotated[Texts, flag("Files", "COL=VALUE", "Keep only these rows. May be repeated.")] = None
     header: Annotated[
@@ -141,12 +155,7 @@ class Measures:
     def level(self) -> float | None:
         if self.confidence.lower() == "none":
             return None
-        try:
-            return float(self.confidence.removesuffix("%")) / (100 if self.confidence.endswith("%") else 1)
-        except ValueError:
-            raise ConfmatError(
-                f"--confidence takes a level such as 0.95, or none, but got {shown(self.confidence)}."
-            ) from None
+        return share(self.confidence, "--confidence takes a level such as 0.95, or none")
 
     def options(self, for_constraints: bool = False) -> dict[str, Any]:
         if self.level is None and not for_constraints:

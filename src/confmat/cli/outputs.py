@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from confmat.cli.flags import Texts, flag, listed, refuse_given
 from confmat.errors import ConfmatError, shown
+from confmat.queries.requirements import Requirement, requirements
 from confmat.render.look import OPTIONS, Look
 
 _FORMATS = ("json", "markdown", "latex")
@@ -28,6 +29,9 @@ class Outputs:
     save: Annotated[Path | None, flag("Output", "FILE", "Save the table, to merge or compare later.")] = None
     require: Annotated[
         Texts, flag("Output", "CONDITION", 'Exit with 1 unless it holds, as "macro_f1>=0.8" or "recall[cat].low>=0.7".')
+    ] = None
+    require_each: Annotated[
+        Texts, flag("Output", "[CONDITION]", "The same for every group of --by. Alone, it takes those of --require.")
     ] = None
     names: Annotated[
         str | None,
@@ -65,6 +69,18 @@ class Outputs:
         return [f"--{name}" for name in _FORMATS if getattr(self, name)]
 
     @property
+    def of_all_rows(self) -> list[Requirement]:
+        return requirements(self.require)
+
+    @property
+    def of_each_group(self) -> list[Requirement]:
+        """With no value, --require-each arrives as empty text."""
+        given = self.require_each or []
+        if "" in given and not self.require:
+            raise ConfmatError('--require-each needs a condition, such as "accuracy>=0.5".')
+        return [each for text in given for each in requirements(text or self.require)]
+
+    @property
     def names_file(self) -> str | None:
         """None if --names lists the names itself."""
         is_list = self.names is not None and "," in self.names and not Path(self.names).expanduser().exists()
@@ -89,7 +105,7 @@ class Outputs:
             refuse_given("is for the picture or the report, so it needs --plot FILE or --html FILE.", title=self.title)
         if self.dpi is not None and self.dpi < 10:
             raise ConfmatError(f"--dpi must be at least 10, but is {self.dpi}.")
-        _ = self.look  # which checks its own values
+        _ = self.look, self.of_all_rows, self.of_each_group  # which check their own values
 
 
 def _sides(text: str) -> list[float]:

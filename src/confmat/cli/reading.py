@@ -1,15 +1,17 @@
 """What the commands that read files of rows share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import confmat
 from confmat.cli import delivery, terminal
-from confmat.cli.flags import Counting, Labels, Text, Texts, flag, one_or_several, refuse_given
+from confmat.cli.flags import Counting, Labels, Text, Texts, flag, listed, one_or_several, refuse_given
 from confmat.cli.outputs import Outputs
 from confmat.errors import plural
+from confmat.inputs.options import Options
 
 if TYPE_CHECKING:
     from confmat.inputs.files.dataset import Dataset
@@ -29,6 +31,7 @@ Extract = Annotated[
     str | None,
     flag("Labels", "[REGEX]", "Take the one of --labels that an answer in free text names, or that REGEX captures."),
 ]
+Amount = Annotated[str | None, flag("Columns", "COL", "Each row's amount, for a cost such as fn=amount.")]
 Threshold = Annotated[float | None, flag("Columns", "NUMBER", "Scores at or above it are positive.")]
 
 
@@ -46,9 +49,7 @@ def count_files(
     from confmat.inputs.files.dataset import Dataset
 
     delivery.check_outputs(outputs, [files, counting.truth, second])
-    reading: dict[str, Any] = {"header": counting.header, "quotes": counting.quotes, "where": counting.filters()}
-    joining: dict[str, Any] = {"truth": counting.truth, "id": counting.id}
-    dataset = Dataset(files, [second] if second else [], text.sheet, text.encoding, **reading, **joining)
+    dataset = Dataset(files, [second] if second else [], **file_options(counting, text))
     tags = function is confmat.count_multilabel or keywords.get("multilabel")
     if tags:
         refuse_given("does not apply to tags: each tag is positive in its own table.", positive=labels.positive)
@@ -57,10 +58,27 @@ def count_files(
     if extract is not None:
         keywords["extract"] = extraction(extract)
     actual = one_or_several([counting.actual]) if tags and counting.actual else counting.actual
+    with reading(dataset):
+        return function(actual, data=dataset, **counting.keywords(labels), **keywords), dataset
+
+
+def file_options(counting: Counting, text: Text) -> dict[str, Any]:
+    rows = {"header": counting.header, "quotes": counting.quotes, "where": counting.filters()}
+    return {"sheet": text.sheet, "encoding": text.encoding, **rows, "truth": counting.truth, "id": counting.id}
+
+
+def label_options(counting: Counting, labels: Labels, extract: str | None) -> Options:
+    ignore = listed(counting.ignore)
+    return Options.of(
+        listed(labels.labels), labels.positive, ignore, counting.missing, counting.case, extraction(extract)
+    )
+
+
+@contextmanager
+def reading(dataset: "Dataset") -> Iterator[None]:
     with terminal.progress(dataset.percent_done):
-        result = function(actual, data=dataset, **counting.keywords(labels), **keywords)
+        yield
     _tell_what_was_left_out(dataset)
-    return result, dataset
 
 
 def extraction(extract: str | None) -> bool | str:

@@ -1,9 +1,12 @@
 """Rates: the shares of a row, a column or the whole that one class's counts make up."""
 
+import math
+
 import numpy as np
 
 from confmat.formulas.registry import metric
 from confmat.formulas.tally import Proportion, Tally
+from confmat.typing import Floats
 
 NEVER_OCCURS = "the class never occurs"
 NO_OTHER = "no other class occurs"
@@ -107,6 +110,12 @@ def detection_rate(t: Tally) -> Proportion:
 def detection_prevalence(t: Tally) -> Proportion:
     """The share of rows that were flagged as positive."""
     return Proportion(t.predicted_positives, t.n)
+
+
+@metric("TP + FP", range=(0, math.inf), better=None, undefined="never", has_interval=False)
+def alerts(t: Tally) -> Floats:
+    """The number of rows that were flagged as positive."""
+    return t.predicted_positives
 
 
 @metric(

@@ -138,8 +138,12 @@ def _encode_objects(items: Sequence[Any], role: str) -> Coded:
         return encode_list([canonical(item, role) for item in items])
 
 
+class ScoresNotLabelsError(ConfmatError):
+    """A column that was read as labels holds fractions."""
+
+
 def scores_not_labels(role: str, example: float, declarable: bool = True) -> ConfmatError:
-    return ConfmatError(
+    return ScoresNotLabelsError(
         f"{role} holds scores such as {example:.6g}, not labels.",
         either("Use confmat.sweep(actual, score), or apply a threshold.", "Use --score COL with --threshold 0.5."),
         f"If such numbers really are classes, list them in {option('labels')}." if declarable else "",

@@ -82,13 +82,13 @@ def _fields(rows: Rows, shape: tuple[int, ...], columns: Mapping[str, Coded]) ->
     fields: dict[Field, Coded] = {}
     for role in KEY_ROLES:
         if role in rows.columns:
-            parts = _key_parts(rows, role, shape)
+            parts = key_parts(rows, role, shape)
             read = id_column if role == "cluster" else _group_column
             fields.update(zip(key_fields(role, parts), [read(part, shape, rows.textual) for part in parts.values()]))
     return fields | {field_of(role): column for role, column in columns.items()}
 
 
-def _key_parts(rows: Rows, role: str, shape: tuple[int, ...]) -> Mapping[Any, Any]:
+def key_parts(rows: Rows, role: str, shape: tuple[int, ...]) -> Mapping[Any, Any]:
     """The columns of a key, by name. It may be one column, a frame, a list of columns, or a tuple for each row."""
     key = rows.columns[role]
     unnamed = "group" if role == "by" else role

@@ -144,7 +144,7 @@ def find(role: str, wanted: Any, available: Sequence[Any], source: str, advice: 
 
 def cannot_tell(roles: Sequence[str], available: Sequence[Any], source: str, advice: str = "") -> ConfmatError:
     """For roles whose columns were not named, and have no usual name."""
-    names = list(map(keyword_of, roles))
+    names = list(dict.fromkeys(map(keyword_of, roles)))
     return ConfmatError(
         f"Cannot tell where {source} holds the {' and the '.join(names)} values.",
         f"Its columns: {listing(available, 30) or 'none'}.",
@@ -174,7 +174,7 @@ def check_apart(wanted: Mapping[str, Any], found: Mapping[str, Mapping[Any, Any]
         if shared and len(spelled_out(one) & spelled_out(other)) < len(shared):
             options = " and ".join(option(keyword_of(role)) for role in (one, other))
             raise ConfmatError(
-                f"The column {shown(shared[0])} of {source} would be both {one} and {other.replace('_', ' ')}.",
+                f"The column {shown(shared[0])} of {source} would be both {one} and {other}.",
                 f"Name a column for each with {options}.",
             )
 

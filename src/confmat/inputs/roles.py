@@ -1,14 +1,17 @@
-"""What each given column is for. A model's answers go by the model's name, and its scores by `scores_of` that name."""
+"""What each given column is for.
+
+A model's answers go by "predicted", "baseline", "candidate" or its `model_title`, and its scores by `scores_of` that.
+"""
 
 from confmat.tables.counts import ACTUAL, PREDICTED, Field
 
 WEIGHT_ROLES = ("weight", "frequency", "amount")
 KEY_ROLES = ("by", "cluster")
-_NOT_MODELS = frozenset({"actual", "other_actual", "id", "where", "shown", *WEIGHT_ROLES, *KEY_ROLES})
+_NOT_MODELS = frozenset({"actual", "other_actual", "model", "id", "where", "shown", *WEIGHT_ROLES, *KEY_ROLES})
 
 
 def scores_of(model: str) -> str:
-    return f"{model}_score"
+    return f"{model} score"
 
 
 def is_of_model(role: str) -> bool:
@@ -16,7 +19,7 @@ def is_of_model(role: str) -> bool:
 
 
 def holds_scores(role: str) -> bool:
-    return role == "score" or role.endswith("_score")
+    return role == "score" or role.endswith(" score")
 
 
 def holds_answers(role: str) -> bool:
@@ -33,11 +36,13 @@ def holds_numbers(role: str) -> bool:
 
 def keyword_of(role: str) -> str:
     """The argument that names the role's column."""
-    return role.removeprefix("other_").removesuffix("_score")
+    if role.startswith("model "):  # one of a leaderboard's
+        return "score" if holds_scores(role) else "predicted"
+    return role.removeprefix("other_").removesuffix(" score")
 
 
 def model_of(role: str) -> str:
-    return PREDICTED.name if role == "score" else keyword_of(role)
+    return PREDICTED.name if role == "score" else role.removesuffix(" score")
 
 
 def field_of(role: str) -> Field:

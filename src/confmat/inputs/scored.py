@@ -1,23 +1,23 @@
-"""Tables of scores: one for each model, or one for each class or tag."""
+"""Tables of scores. Each model has one a row, or one for each class or tag."""
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from confmat.arrays import Array
-from confmat.errors import ConfmatError, listing, shown
+from confmat.arrays import Array, side_by_side
+from confmat.errors import ConfmatError, listing, plural, shown
 from confmat.inputs.columns import is_sparse, label_column, number_array
 from confmat.inputs.keys import counts_of
 from confmat.inputs.masks import refuse_channels
 from confmat.inputs.options import Options, declared_labels
 from confmat.inputs.resolving import resolve
 from confmat.inputs.roles import holds_scores, model_of
-from confmat.inputs.rows import Rows, as_frame, check_shapes
+from confmat.inputs.rows import Frame, Rows, as_frame, check_shapes
 from confmat.inputs.tagged import tag_table, without_affixes
 from confmat.labels import spelling
 from confmat.labels.identity import NO_SCORE, Missing, Value, in_order, name_of
@@ -58,46 +58,68 @@ def count_scores(
     rows: Rows, options: Options, bins: Bins | None = None, multilabel: bool = False, separator: str | None = None
 ) -> Table:
     roles = list(filter(holds_scores, rows.columns))
-    frame = as_frame(rows.columns[roles[0]]) if len(roles) == 1 else None
-    given = frame or {role: rows.columns[role] for role in roles}
-    parts = [_score_array(values, str(name)) for name, values in given.items()]
-    actual = rows.columns["actual"]
+    frames = [as_frame(rows.columns[role]) for role in roles]
+    given = [frame or {role: rows.columns[role]} for role, frame in zip(roles, frames)]
+    parts = [[score_array(values, str(name)) for name, values in own.items()] for own in given]
+    actual, is_one_model = rows.columns["actual"], len(roles) == 1
     if multilabel or as_frame(actual) or is_sparse(actual) or (options.positive is None and _holds_sets(actual)):
-        return _tag_scores(rows, options, _matrix(parts), frame, bins, separator)
+        if not is_one_model:
+            raise ConfmatError("Several models' scores are compared on one label a row, but the actuals are tags.")
+        return _tag_scores(rows, options, _matrix(parts[0]), frames[0], bins, separator)
     if separator is not None:
         raise ConfmatError(f"{option('tag_separator')} is for tags. Add {option('multilabel', True)}, or leave it out.")
     column = label_column(actual, "actual")
     if len(column.shape) > 2:
         refuse_channels(["actual", "score"], [column])
-    per_class = len(roles) == 1 and (len(parts) > 1 or parts[0].size > len(column.coded.codes))
-    if len(column.shape) == 2 and column.shape[1] > 1 and len(roles) == 1 and options.positive is None:
-        return _tag_scores(rows, options, _matrix(parts), frame, bins)
-    if per_class and (len(parts) > 1 or parts[0].ndim == 2):
-        scores = _matrix(parts)
-        check_shapes("actual", column.shape, "score", scores.shape[:1])
-    else:
-        per_class = False
-        for role, part in zip(roles, parts):
-            check_shapes("actual", column.shape, role, part.shape)
-        scores = _matrix([part.ravel() for part in parts])
+    if len(column.shape) == 2 and column.shape[1] > 1 and is_one_model and options.positive is None:
+        return _tag_scores(rows, options, _matrix(parts[0]), frames[0], bins)
+    scores = _of_all_models({role: _of_one_model(role, own, column.shape) for role, own in zip(roles, parts)})
+    per_class = scores.shape[1] > len(roles)
     scores, lost = _prepared(scores, bins)
     actual = column.coded if lost is None else column.coded.replacing(lost, NO_SCORE)
     counts = counts_of(rows, column.shape, {"actual": actual}, Scores(scores, tuple(map(model_of, roles)), bins=bins))
     table = resolve(_owned(counts), rows, options, column.order, column.shape)
     if per_class:
-        table = _with_score_labels(table, frame)
+        table = _with_score_labels(table, frames)
     return Table(table.counts.collapsed(), table.schema) if bins else table
 
 
-def _with_score_labels(table: Table, frame: Any) -> Table:
+def _of_one_model(role: str, parts: Sequence[Array], shape: tuple[int, ...]) -> Array:
+    """A row for each case, with one score or one for each class. It may be the caller's own array."""
+    if len(parts) > 1 or (parts[0].ndim == 2 and parts[0].size > math.prod(shape)):
+        scores = _matrix(parts) if len(parts) > 1 else parts[0]
+        check_shapes("actual", shape, role, scores.shape[:1])
+        return scores
+    check_shapes("actual", shape, role, parts[0].shape)
+    return parts[0].reshape(-1, 1)
+
+
+def _of_all_models(scores: Mapping[str, Array]) -> Array:
+    """A copy, which the table can keep."""
+    (first_role, first), *others = scores.items()
+    for role, own in others:
+        if own.shape[1] != first.shape[1]:
+            raise ConfmatError(
+                f"{first_role} has {plural(first.shape[1], 'column')} but {role} has {own.shape[1]:,}.",
+                "Give every model one score a row, or every model a score for each class.",
+            )
+    return side_by_side(list(scores.values())) if others else first.copy()
+
+
+def _with_score_labels(table: Table, frames: Sequence[Frame | None]) -> Table:
+    """`frames` has each model's columns, where they have names. All are put in the order of the first's."""
     scores, positive = table.counts.scores, table.schema.positive
     assert scores
-    labels = _score_labels(table, frame, scores.values.shape[1])
-    if len(labels) == 2 and positive in labels:  # as predict_proba gives for two classes
-        scores = scores.holding(scores.values[:, [labels.index(positive)]])
-    else:
-        scores = replace(scores, labels=labels)
-    return Table(replace(table.counts, scores=scores), table.schema)
+    width = scores.values.shape[1] // len(frames)
+    each = [_score_labels(table, frame, width) for frame in frames]
+    if odd := {label for labels in each for label in set(labels) ^ set(each[0])}:
+        raise ConfmatError(f"Only some of the models have a column of scores for {listing(odd)}.")
+    is_one_score = width == 2 and positive in each[0]  # as predict_proba gives for two classes
+    kept = (positive,) if is_one_score else each[0]
+    if any(labels != kept for labels in each):
+        blocks = zip(np.split(scores.values, len(frames), axis=1), each)
+        scores = scores.holding(side_by_side([own[:, list(map(labels.index, kept))] for own, labels in blocks]))
+    return Table(replace(table.counts, scores=replace(scores, labels=() if is_one_score else kept)), table.schema)
 
 
 def _owned(counts: Counts) -> Counts:
@@ -119,7 +141,7 @@ def _holds_sets(actual: Any) -> bool:
     return isinstance(first, set | frozenset)
 
 
-def _score_array(values: Any, role: str) -> Array:
+def score_array(values: Any, role: str) -> Array:
     numbers = number_array(values, role)
     return numbers if numbers.dtype in (np.float32, np.float64) else numbers.astype(float)
 
@@ -200,4 +222,4 @@ def _tag_scores(
         assert counts.tags
         counts = replace(counts, tags=counts.tags.renamed([short[tag] for tag in counts.tags.names]))
         schema = replace(schema, order=tuple(short.values()))
-    return _with_score_labels(Table(counts, schema), frame)
+    return _with_score_labels(Table(counts, schema), [frame])

@@ -49,7 +49,7 @@ def fetch(
             raise TypeError(
                 f"There is no keyword {name!r}. {nearest(name, [*wanted, *optional, *FileOptions.__annotations__])}"
             )
-        if value is not None and not _is_file(data):
+        if value is not None and not is_file(data):
             raise ConfmatError(f"{name}= applies only when data= is a file.")
     if data is None:
         if absent := [role for role, value in required.items() if value is None]:
@@ -57,7 +57,7 @@ def fetch(
         check_indexes(wanted)
         return Rows(wanted)
     wanted = {role: naming.Usual(keyword_of(role)) if value is None else value for role, value in wanted.items()}
-    if _is_file(data):
+    if is_file(data):
         from confmat.inputs.files.dataset import Dataset
 
         _check_all_named(wanted, "a file")
@@ -116,12 +116,12 @@ def _from_engine(data: Any, wanted: dict[str, Any], bins: Bins | None, long_form
     return replace(engines.grouped_rows(frame, names, bins), notes=notes)
 
 
-def _is_file(data: Any) -> bool:
+def is_file(data: Any) -> bool:
     first = data[0] if isinstance(data, list | tuple) and data else data
     return isinstance(first, str | os.PathLike) or type(data).__module__.startswith("confmat.")
 
 
-def _is_name(value: Any, numbered: bool = False) -> bool:
+def is_name(value: Any, numbered: bool = False) -> bool:
     if isinstance(value, list | tuple):
         return bool(value) and all(isinstance(name, (str, int) if numbered else str) for name in value)
     return isinstance(value, str | int | naming.Usual)
@@ -129,12 +129,12 @@ def _is_name(value: Any, numbered: bool = False) -> bool:
 
 def _check_all_named(wanted: Mapping[str, Any], source: str) -> None:
     for role, value in wanted.items():
-        if not _is_name(value, numbered=True):
+        if not is_name(value, numbered=True):
             raise ConfmatError(f"With {source} as data=, {role} must name a column, not hold values.")
 
 
 def _from_frame(data: Any, wanted: Mapping[str, Any], available: Sequence[Any], long_form: bool) -> Rows:
-    named = {role: value for role, value in wanted.items() if _is_name(value)}
+    named = {role: value for role, value in wanted.items() if is_name(value)}
     names = naming.find_all(named, available, "data")
     notes = naming.taken(named, names)
     if long_form and len(named) == len(wanted):

@@ -33,13 +33,27 @@ def _is_of_one_class(metric: Metric, tagged: bool) -> bool:
 
 def of_labels(grid: Grid, name: MetricName, keywords: Mapping[str, Any] = {}, each: bool = False) -> Query:
     """For a table of labels or tags. With `each`, the query is for every class in turn, so it need not name one."""
-    query = _query(*parse(name, keywords), grid.classes, grid.counts.tags is not None, each)
+    metric, given = parse(name, keywords)
+    if grid.schema.point:
+        given = _with_kept_terms(metric, given, grid.schema.point)
+    query = _query(metric, given, grid.classes, grid.counts.tags is not None, each)
     if reads_scores(query.metric):
         raise ConfmatError(
             f"{query.metric.name} needs scores, not predicted labels.",
             f"Use {either('confmat.sweep(actual, score)', 'confmat sweep FILE --score COL')}.",
         )
     return query
+
+
+def _with_kept_terms(metric: Metric, given: dict[str, Any], point: Mapping[str, Any]) -> dict[str, Any]:
+    """The matrix at a point has the costs and the beta that the point was chosen by, unless others are given."""
+    kept = {key: point[key] for key in metric.parameters if key in point and key not in given}
+    if "amount" in kept.get("cost", {}).values():
+        advice = either("The total is .cost.", "The summary gives the total.")
+        raise ConfmatError(
+            f"{metric.name} takes a number for each cost, but these costs are the rows' amounts.", advice
+        )
+    return {**kept, **given}
 
 
 def along_sweep(grid: Grid, name: MetricName, keywords: Mapping[str, Any] = {}) -> Query:

@@ -9,6 +9,7 @@ import numpy as np
 from confmat.arrays import Array
 from confmat.errors import ConfmatError, one_of, shown
 from confmat.labels.classes import Classes
+from confmat.messages import option
 from confmat.stats.thresholds.choosing import Prices
 
 _CELLS = ("tp", "fp", "fn", "tn")
@@ -23,7 +24,12 @@ def checked_prices(cost: Any) -> Prices:
         is_number = isinstance(price, int | float | np.number) and not isinstance(price, bool) and math.isfinite(price)
         if not is_number and price != "amount":
             raise ConfmatError(f'The cost of {cell} must be a number or "amount", but is {shown(price)}.')
-    return cost
+    return {cell: price if price == "amount" else float(price) for cell, price in cost.items()}
+
+
+def check_amounts(prices: Prices, amounts: Array | None) -> None:
+    if "amount" in prices.values() and amounts is None:
+        raise ConfmatError(f"A cost of 'amount' needs each row's amount. Give the scores {option('amount')}.")
 
 
 def prices_one_class(cost: object) -> bool:

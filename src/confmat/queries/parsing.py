@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from numbers import Real
 from typing import Any
 
 from confmat.errors import ConfmatError, listing, shown
 from confmat.formulas.registry import Metric, find_metric, is_metric
+from confmat.labels.identity import name_of
 from confmat.typing import MetricName
 
 AVERAGES = ("macro", "micro", "weighted", "samples")
@@ -38,6 +40,21 @@ def parse(metric: MetricName, keywords: Mapping[str, Any] = {}) -> tuple[Metric,
     if twice := spelled.keys() & given.keys():
         raise ConfmatError(f"{shown(text)} gives {listing(twice)} already. Leave out the keyword.")
     return find_metric(name), {**given, **spelled}
+
+
+def spelled_out(metric: MetricName, keywords: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+    """The metric with its keywords in its name, as `parse` reads it, and the keywords that no text can hold."""
+    if not keywords:
+        return name_of_metric(metric), {}
+    found, given = parse(metric, keywords)
+    average, label = given.pop("average", None), given.pop("label", None)
+    plain = {key: value for key, value in given.items() if isinstance(value, str | Real)}
+    name = f"{average}_{found.name}" if average else found.name
+    if plain:
+        name += f"({', '.join(f'{key}={value}' for key, value in plain.items())})"
+    if label is not None:
+        name += f"[{name_of(label)}]"
+    return name, {key: value for key, value in given.items() if key not in plain}
 
 
 def split_average(name: str) -> tuple[str | None, str]:

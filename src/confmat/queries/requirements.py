@@ -32,7 +32,12 @@ class Requirement:
         """A bound that the metric cannot reach, or cannot break, is a slip such as 95 for 95%."""
         lowest, highest = metric.range
         if not lowest <= self.number <= highest:
-            advice = "Write a share as 0.05 or 5%; for a number of rows, divide it by all the rows."
+            as_rows = (
+                f"write alerts{self.sign}{self.number:g}"
+                if metric.name == "detection_prevalence"
+                else "divide it by all the rows"
+            )
+            advice = f"Write a share as 0.05 or 5%; for a number of rows, {as_rows}."
             raise ConfmatError(
                 f"{metric.name} runs from {lowest:g} to {highest:g}, so {shown(self.text)} tests nothing.",
                 advice if highest == 1 else "",

@@ -1,11 +1,13 @@
 """What a summary is to hold, and how its intervals are made."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from numbers import Real
 from typing import Any, get_args
 
-from confmat.errors import check_keywords, check_share, one_of
+from confmat.errors import ConfmatError, check_keywords, check_share, one_of, shown
 from confmat.formulas.registry import list_metrics
+from confmat.messages import option
 from confmat.queries.building import COMMON_KEYWORDS
 from confmat.queries.parsing import name_of_metric, parse, split_list
 from confmat.typing import Method, MetricName
@@ -24,6 +26,7 @@ class Settings:
     confidence: float = 0.95
     methods: tuple[str | None, ...] = ()  # each metric gets the first that fits it, else its default
     keywords: Mapping[str, Any] = field(default_factory=dict)  # each goes to the metrics that take it
+    tolerance: float = 0.0  # the fall that a comparison's gate lets pass
 
     @classmethod
     def of(
@@ -42,6 +45,13 @@ class Settings:
             tuple(checked_interval(confidence, name)[1] for name in _listed(method)),
             {name: value for name, value in keywords.items() if value is not None},
         )
+
+    def tolerating(self, tolerance: float) -> "Settings":
+        if isinstance(tolerance, bool) or not isinstance(tolerance, Real) or not 0 <= tolerance < 1:
+            raise ConfmatError(
+                f"{option('tolerance')} must be from 0 to below 1 (half a point is 0.005), but is {shown(tolerance)}."
+            )
+        return replace(self, tolerance=float(tolerance))
 
     def keywords_for(self, name: str) -> dict[str, Any]:
         """Those that the metric takes, and that its name does not spell out already."""

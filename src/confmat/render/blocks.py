@@ -10,7 +10,7 @@ from confmat.stats.interval import Interval, Intervals
 
 Paragraph: TypeAlias = str
 Parts: TypeAlias = tuple[Array, Array]  # the part and the whole of a proportion, for each class or threshold
-Verdict: TypeAlias = Literal["better", "worse", "unclear"]
+Standing: TypeAlias = Literal["better", "worse", "unclear"]
 
 
 class Findings(NamedTuple):
@@ -45,6 +45,11 @@ class Table(NamedTuple):
     @property
     def length(self) -> int:
         return len(self.columns[0].values)
+
+    @property
+    def width(self) -> int:
+        """In characters, with two between columns."""
+        return sum(max(map(len, [column.title, *column.texts])) + 2 for column in self.columns) - 2
 
     @property
     def texts(self) -> list[tuple[str, ...]]:
@@ -165,8 +170,9 @@ class Dots(NamedTuple):
     across: str
     names: Sequence[str]
     series: Mapping[str, Sequence[Interval]]
-    verdicts: Sequence[Verdict] = ()  # for each row, where the values are differences
-    key: Mapping[Verdict, str] = {}  # the verdicts in words
+    verdicts: Sequence[Standing] = ()  # for each row
+    key: Mapping[Standing, str] = {}  # the verdicts in words
+    of_differences: bool = False  # whether a line marks 0
 
 
 class Panels(NamedTuple):
@@ -196,6 +202,8 @@ class Aside(NamedTuple):
 
 Compact: TypeAlias = Paragraph | Findings | Table | Groups | Matrix | Aside | Notes
 """What a summary holds, in text or any other format that runs from top to bottom."""
-Section: TypeAlias = Findings | Table | Groups | Cards | Matrix | ChangeMatrix | ClassTable | Panels | Slider | Notes
+Section: TypeAlias = (
+    Findings | Table | Dots | Groups | Cards | Matrix | ChangeMatrix | ClassTable | Panels | Slider | Notes
+)
 """What a report holds."""
 Picture: TypeAlias = Matrix | Matrices | ChangeMatrix | Curves | Dots | Panels

@@ -1,6 +1,7 @@
 """The usual columns of a table."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from confmat.render.blocks import Column
 from confmat.render.numbers import bounds_text, brief, count_text, figure, fraction_text, level, signed_figure
@@ -20,8 +21,8 @@ def counts(title: str, values: Iterable[float]) -> Column:
     return Column(title, list(values), count_text)
 
 
-def figures(title: str, values: Iterable[float]) -> Column:
-    return Column(title, list(values), figure)
+def figures(title: str, values: Iterable[float], digits: int = 3) -> Column:
+    return Column(title, list(values), partial(figure, digits=digits))
 
 
 def intervals(title: str, values: Iterable[Interval]) -> Column:
@@ -39,5 +40,5 @@ def bounds(confidence: float, values: Iterable[Interval]) -> Column:
     return Column(f"{level(confidence)} interval", list(values), bounds_text, left=True)
 
 
-def differences(values: Iterable[Interval]) -> Column:
-    return Column("difference", [interval.value for interval in values], signed_figure)
+def differences(values: Iterable[Interval], digits: int = 3) -> Column:
+    return Column("difference", [interval.value for interval in values], partial(signed_figure, digits=digits))

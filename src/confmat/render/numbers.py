@@ -23,8 +23,20 @@ def figure(value: float, digits: int = 3) -> str:
     return f"{value + 0.0:.{digits}f}"
 
 
-def signed_figure(value: float) -> str:
-    return f"+{figure(value)}" if value > 0 else figure(value)
+def signed_figure(value: float, digits: int = 3) -> str:
+    return f"+{figure(value, digits)}" if value > 0 else figure(value, digits)
+
+
+def digits_between(one: float, other: float) -> int:
+    """The fewest decimals that show how far apart two values are, to within a fifth."""
+    gap = one - other
+    shows = (digits for digits in range(3, 10) if abs(round(one, digits) - round(other, digits) - gap) <= abs(gap) / 5)
+    return next(shows, 3) if math.isfinite(gap) else 3
+
+
+def from_to(before: float, after: float) -> str:
+    digits = digits_between(before, after)
+    return f"from {figure(before, digits)} to {figure(after, digits)}"
 
 
 def bounds_text(interval: Interval) -> str:

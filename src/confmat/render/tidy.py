@@ -51,7 +51,7 @@ class TidyTable(Sequence[Row], Generic[Row]):
     @overload
     def __getitem__(self, place: NumberColumn) -> list[float]: ...
     @overload
-    def __getitem__(self, place: Literal["metric", "method"]) -> list[str]: ...
+    def __getitem__(self, place: Literal["metric", "method", "model"]) -> list[str]: ...
     @overload
     def __getitem__(self, place: Literal["group", "label", "average"]) -> list[GroupKey]: ...
     @overload
@@ -105,7 +105,7 @@ class TidyTable(Sequence[Row], Generic[Row]):
     def _blocks(self) -> Iterator[Compact]:
         columns = []
         for name, values in self._columns.items():
-            holds_numbers = not values or name == "n" or isinstance(values[0], float)
+            holds_numbers = not values or name in ("n", "rank") or isinstance(values[0], float)
             columns.append(Column(name, values[:_MOST_PRINTED], _printed, left=not holds_numbers))
         yield Table(columns)
         if len(self) > _MOST_PRINTED:

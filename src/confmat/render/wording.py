@@ -67,6 +67,11 @@ def and_joined(items: Sequence[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+def first_few(items: Sequence[str], most: int = 6) -> str:
+    """Joined, with the number of any that are past `most`."""
+    return and_joined(items if len(items) <= most else [*items[: most - 1], f"{len(items) - most + 1:,} more"])
+
+
 def difference_title(models: Sequence[str]) -> str:
     return f"{models[1].capitalize()} less {models[0]}"
 

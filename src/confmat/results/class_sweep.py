@@ -1,15 +1,18 @@
 """A score for each class."""
 
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from confmat.queries.settings import Settings
 from confmat.results.common.column_summary import ColumnSummary
 from confmat.results.common.scored import Scored
+from confmat.results.common.sweep_summary import SweepSummary
 from confmat.results.matrix import ConfusionMatrix, MatrixSummary
 from confmat.results.sweep import Sweep
 from confmat.stats.evaluation import Evaluation
+from confmat.stats.samples.scored import Scoring
 from confmat.tables.counts import Shape
+from confmat.tables.grid import Grid
 from confmat.tables.predicting import scores_of_one_label, top_class
 from confmat.typing import LabelLike
 
@@ -27,7 +30,7 @@ class ClassScoreSummary(ColumnSummary):
     @cached_property
     def decided(self) -> MatrixSummary:
         settings = Settings(confidence=self.settings.confidence, methods=self.settings.methods)
-        return MatrixSummary(Evaluation(top_class(self.grid)), settings)
+        return MatrixSummary(Evaluation(top_class(self.scoring.own_grid)), settings)
 
     def _json(self, labels: list[Any]) -> dict[str, Any]:
         return {**super()._json(labels), "matrix": self.decided.document()}
@@ -56,3 +59,21 @@ class ClassSweep(Scored):
     def __getitem__(self, label: LabelLike) -> Sweep:
         """The sweep of one class against the rest."""
         return Sweep(scores_of_one_label(self._grid, self._grid.classes.find(label)))
+
+
+if TYPE_CHECKING:
+
+    class AnySweep(Sweep, ClassSweep):  # type: ignore[misc]
+        """A `Sweep` or a `ClassSweep`, where only the scores' shape tells which. It offers the members of both."""
+
+else:
+    AnySweep = Sweep | ClassSweep
+
+
+def sweep_of(grid: Grid) -> AnySweep:
+    """For one model's scores."""
+    return cast(AnySweep, ClassSweep(grid) if grid.scores.labels else Sweep(grid))
+
+
+def score_summary(scoring: Scoring, settings: Settings) -> SweepSummary | ClassScoreSummary:
+    return (ClassScoreSummary if scoring.per_class else SweepSummary)(scoring, settings)

@@ -10,8 +10,9 @@ from confmat.queries import building
 from confmat.queries.settings import Settings, checked_interval
 from confmat.results.common.contrast_summary import ContrastSummary
 from confmat.results.common.estimates import Estimate, estimate_of
+from confmat.results.common.gated import Gated
 from confmat.results.common.naming import NewNames
-from confmat.results.common.result import Result, Storable, check_mergeable
+from confmat.results.common.result import Storable, check_mergeable
 from confmat.results.matrix import ConfusionMatrix
 from confmat.results.multilabel import MultilabelMatrix
 from confmat.stats.differences.contrast import Contrast
@@ -23,7 +24,7 @@ from confmat.typing import GroupKey, Label, Method, MetricName, MetricOptions
 AnyMatrix = TypeVar("AnyMatrix", ConfusionMatrix, MultilabelMatrix)
 
 
-class Comparison(Result):
+class Comparison(Gated):
     """Two models' predictions. Make one with `compare`. It is a `PairedComparison` or an `UnpairedComparison`.
 
     >>> import confmat
@@ -84,10 +85,6 @@ class Comparison(Result):
         """The classes whose recall really fell, the clearest first, with Holm's correction for testing them all."""
         places = self._contrast.regressions(check_share("confidence", confidence))
         return [self._grid.classes.labels[place] for place in places]
-
-    def failures(self, confidence: float = 0.95) -> list[str]:
-        """Each significant fall in accuracy, in macro F1 or in a class's recall, in words. Empty if there is none."""
-        return self._summarize(Settings.of(confidence=confidence)).failures
 
     def moved(self, most: int | None = 10) -> list[tuple[Label, Label | None, float, float]]:
         """The errors whose counts changed most, as (actual, predicted, baseline's count, candidate's count)."""

@@ -11,11 +11,14 @@ from confmat.arrays import Array, quietly, sum_by
 from confmat.errors import ConfmatError, listing, one_of
 from confmat.labels.identity import UNANSWERED
 from confmat.queries import building
+from confmat.queries.settings import Settings
 from confmat.render.blocks import Compact
 from confmat.render.look import SHARES
 from confmat.render.numbers import figure, percent
 from confmat.render.room import Room
+from confmat.render.scalars import Path
 from confmat.render.wording import quoted
+from confmat.results.common import kept_point
 from confmat.results.common.counted import Counted
 from confmat.results.common.label_numbers import AVERAGES
 from confmat.results.common.label_summary import LabelSummary
@@ -92,6 +95,18 @@ class MatrixSummary(LabelSummary):
         if self.has_rare_positives:
             yield from self.positive_findings()
         yield from self.against_commonest()
+        yield from kept_point.sentences(self.evaluation)
+
+    def findings(self) -> list[str]:
+        return [*super().findings(), *kept_point.sentences(self.evaluation)]
+
+    def scalars(self, are_usual: bool) -> Iterator[tuple[Path, float]]:
+        yield from super().scalars(are_usual)
+        if are_usual and (cost := kept_point.total_cost(self.evaluation)) is not None:
+            yield ("cost",), cost
+
+    def _json(self, labels: list[Any]) -> dict[str, Any]:
+        return {**super()._json(labels), **kept_point.as_json(self.evaluation)}
 
     def _json_cells(self, named: list[Any]) -> dict[str, Any]:
         cells = self.evaluation.confusions.listed()
@@ -110,6 +125,14 @@ class ConfusionMatrix(Counted):
     _kind = "counts"
     _shape = Shape()
     _summary_type = MatrixSummary
+
+    def _summarize(self, settings: Settings) -> LabelSummary:
+        return super()._summarize(kept_point.with_kept_keywords(settings, self._grid.schema.point))
+
+    @property
+    def cost(self) -> float | None:
+        """The total cost of these rows, if the matrix is a sweep's at a point or threshold that has costs."""
+        return kept_point.total_cost(self._evaluation)
 
     @property
     def matrix(self) -> CountArray:

@@ -1,15 +1,17 @@
 """A threshold that was chosen, with the matrix there."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, Unpack
 
 import numpy as np
 
-from confmat.errors import ConfmatError
+from confmat.errors import ConfmatError, shown
+from confmat.messages import option
 from confmat.queries import building
+from confmat.queries.costs import check_amounts
 from confmat.queries.settings import Settings, checked_interval
 from confmat.render.blocks import Compact, Curves, Groups, Mark, Slider
 from confmat.render.numbers import count_text, interval_text, json_number, level, percent, threshold_text
@@ -20,6 +22,7 @@ from confmat.results.common.choice import Choice
 from confmat.results.common.estimates import Estimate, estimate_of
 from confmat.results.common.gap_findings import gap_findings
 from confmat.results.common.label_summary import prevalence_phrase
+from confmat.results.common.landmarks import Landmark
 from confmat.results.common.metric_blocks import metric_table
 from confmat.results.common.new_rows import cost_on_new_rows, on_new_rows
 from confmat.results.common.presentable import Presentable
@@ -39,8 +42,11 @@ CHOSEN_HERE = (
 )
 
 
-def matrix_at(scoring: Scoring, threshold: float, rechoosing: Rechoosing | None) -> ConfusionMatrix:
-    grid = at_threshold(scoring.grid, threshold)
+def matrix_at(
+    scoring: Scoring, threshold: float, rechoosing: Rechoosing | None, terms: Mapping[str, Any] = {}
+) -> ConfusionMatrix:
+    check_amounts(terms.get("cost", {}), scoring.counts.weights.amount)
+    grid = at_threshold(scoring.grid, threshold, terms)
     if rechoosing is None:
         return ConfusionMatrix(grid)
     return ConfusionMatrix(grid.noting(CHOSEN_HERE), Optimism([rechoosing], grid.classes.positive))
@@ -68,8 +74,11 @@ class PointSummary(SweepSummary):
     def _on_the_choice(self) -> Iterator[str]:
         choice = self.choice
         threshold = threshold_text(choice.threshold, self.scoring.next_lower(np.array([choice.threshold]))[0])
-        sure = f"with {level(choice.confidence)} confidence" if choice.confidence else "on these rows"
-        terms = f" while keeping {and_joined(choice.constraints)} {sure}" if choice.constraints else ""
+        kept = [f"{and_joined(choice.plain)} on these rows"] if choice.plain else []
+        if choice.confidence:
+            tested = [constraint for constraint in choice.constraints if constraint not in choice.plain]
+            kept.insert(0, f"{and_joined(tested)} with {level(choice.confidence)} confidence")
+        terms = f" while keeping {', and '.join(kept)}" if kept else ""
         cost = "" if choice.cost is None else f" ({count_text(choice.cost)} in all)"
         if self._rechoosing and self._rechoosing.scoring is not self.scoring:  # one group of the rows
             yield f"The threshold {threshold} was chosen on all groups together."
@@ -108,6 +117,11 @@ class PointSummary(SweepSummary):
         yield metric_table(self, room)
         yield from self._on_the_choice()
         yield from self.decided.body(room)
+
+    @cached_property
+    def landmarks(self) -> list[Landmark]:
+        """The chosen threshold takes their place."""
+        return []
 
     def group_table(self, room: Room) -> Iterator[Groups]:
         return self.decided.group_table(room)
@@ -187,8 +201,19 @@ class Point(Presentable):
     def _of(cls, scoring: Scoring, choice: Choice, rechoosing: Rechoosing | None = None) -> Self:
         if choice.rule:
             rechoosing = Rechoosing(scoring, choice.rule)
-        cm = matrix_at(scoring, choice.threshold, rechoosing)
+        cm = matrix_at(scoring, choice.threshold, rechoosing, choice.terms)
         return cls(choice.threshold, cm, choice.cost, scoring, choice, rechoosing)
+
+    def _matrix_on(self, scoring: Scoring) -> ConfusionMatrix:
+        classes, positive = scoring.grid.classes, self._scoring.grid.classes.positive_label
+        if positive in classes.places and positive != classes.positive_label:
+            raise ConfmatError(
+                f"The point was chosen for the positive class {shown(positive)}, but these scores are for "
+                f"{shown(classes.positive_label)}.",
+                f"Give both the same {option('positive')}.",
+            )
+        rechoosing = self._rechoosing_on(scoring)
+        return matrix_at(scoring, self.threshold, rechoosing, {**self._choice.terms, "held_out": rechoosing is None})
 
     def _rechoosing_on(self, scoring: Scoring) -> Rechoosing | None:
         """None, unless these are the rows that it was chosen on."""

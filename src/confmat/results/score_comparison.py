@@ -1,53 +1,48 @@
 """Two models' scores for the same rows."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self, Unpack
 
+from confmat.errors import ConfmatError
+from confmat.messages import either
 from confmat.queries import building
 from confmat.queries.settings import Settings, checked_interval
 from confmat.render.blocks import Compact, Panels, Section
 from confmat.render.room import Room
+from confmat.results.class_sweep import AnySweep, score_summary, sweep_of
 from confmat.results.common.curves import Sweeps
-from confmat.results.common.difference_summary import (
-    MODELS,
-    DifferenceSummary,
-    fall_text,
-    undefined_text,
-    untested_text,
-)
+from confmat.results.common.difference_summary import DifferenceSummary
 from confmat.results.common.estimates import Estimate, estimate_of
+from confmat.results.common.gated import Gated
 from confmat.results.common.result import Storable
+from confmat.results.common.score_summary import ScoreSummary
 from confmat.results.common.scored import scoring_of
 from confmat.results.common.summary import Examples, Plot
-from confmat.results.common.sweep_summary import SweepSummary
 from confmat.results.comparison import PairedComparison
-from confmat.results.sweep import Sweep
 from confmat.stats.differences import scores
 from confmat.stats.interval import Interval
+from confmat.stats.query import Query
 from confmat.stats.samples.scored import Scoring
-from confmat.tables.counts import Shape
-from confmat.tables.predicting import at_threshold
+from confmat.tables.counts import BASELINE, CANDIDATE, MODELS, Shape
+from confmat.tables.predicting import at_threshold, top_class
 from confmat.tables.table import Table
 from confmat.typing import Method, MetricName, MetricOptions, Real
 
 
-class ScoreDifferenceSummary(DifferenceSummary[SweepSummary]):
+class ScoreDifferenceSummary(DifferenceSummary[ScoreSummary]):
     def __init__(self, models: Sequence[Scoring], settings: Settings) -> None:
-        super().__init__(models[0].grid, settings, SweepSummary(models[0], settings), SweepSummary(models[1], settings))
+        super().__init__(models[0].grid, settings, *(score_summary(model, settings) for model in models))
         self.models = models
 
     @property
     def headline(self) -> str:
-        return "roc_auc"
+        return self.after.usual_names[0]
 
     @cached_property
     def names(self) -> list[str]:
-        if self.settings.metrics:
-            return self.after.names
-        return [name for name in self.after.names if name not in ("ks", "calibration_error")]
+        return self.after.names if self.settings.metrics else self.after.usual_names_beside([self.before])
 
     @property
     def group_names(self) -> list[str]:
@@ -62,46 +57,41 @@ class ScoreDifferenceSummary(DifferenceSummary[SweepSummary]):
     def _estimate(self, name: str, method: str | None) -> Interval:
         return scores.difference(self.models, self.query(name), self.settings.confidence, method)
 
-    @property
-    def failures(self) -> list[str]:
-        """A regression in scores is a fall in ROC AUC."""
-        if self.grid.n and not self.design.has_intervals:
-            return [untested_text(self.design)]
-        change = self.estimate("roc_auc")
-        assert change.p_value is not None
-        if math.isnan(change.value):
-            return [undefined_text("roc_auc")]
-        if change.value >= 0 or change.p_value > 1 - self.settings.confidence:
-            return []
-        return [fall_text("roc_auc", *self.values("roc_auc"), change.p_value)]
+    @cached_property
+    def gated(self) -> dict[str, float]:
+        """Half of the risk goes to ROC AUC, and the other usual metrics share the rest."""
+        area, *others = self.after.usual_names_beside([self.before])
+        return {area: 0.5, **dict.fromkeys(others, 0.5 / len(others))}
+
+    def _plain_difference(self, name: str, confidence: float) -> tuple[Query, float, float, Interval]:
+        query = building.of_scores(self.grid, name)
+        before, after = (model.value(query) for model in self.models)
+        return query, before, after, scores.difference(self.models, query, confidence, None)
 
     @property
     def notes(self) -> list[str]:
-        return self.after.notes
+        return list(dict.fromkeys([*self.before.notes, *self.after.notes]))
 
     def tables(self, room: Room) -> Iterator[Compact]:
         yield self.difference_table(room)
         yield from self.group_table(room)
 
     @property
-    def _sweeps(self) -> Sweeps:
-        return Sweeps(list(zip(MODELS, self.models)), self.settings.confidence)
+    def _sweeps(self) -> Sweeps | None:
+        """A column for each class would give too many curves."""
+        return None if self.models[0].per_class else Sweeps(list(zip(MODELS, self.models)), self.settings.confidence)
 
     def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
         yield self.difference_table(room, "Differences")
-        if room.details and self.grid.n:
-            yield Panels([self._sweeps.roc(room), self._sweeps.precision_recall(room)])
+        if room.details and self.grid.n and (sweeps := self._sweeps):
+            yield Panels([sweeps.roc(room), sweeps.precision_recall(room)])
         yield from self.group_table(room)
 
     def plots(self) -> dict[str, Plot]:
-        return {
-            "roc": Plot(self._sweeps.roc, options=["confidence"]),
-            "pr": Plot(self._sweeps.precision_recall, options=["confidence"]),
-            **super().plots(),
-        }
+        return {**(self._sweeps.plots() if self._sweeps else {}), **super().plots()}
 
 
-class ScoreComparison(Storable):
+class ScoreComparison(Gated, Storable):
     """Two models' scores for the same rows. Make one with `compare_scores`.
 
     >>> import confmat
@@ -111,7 +101,10 @@ class ScoreComparison(Storable):
     """
 
     _kind = "score_comparison"
-    _shape = Shape(models=2, answers="a score")
+
+    @classmethod
+    def _fits(cls, shape: Shape) -> bool:
+        return shape.models == 2 and not shape.tags and shape.answers != "labels"
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
@@ -120,18 +113,15 @@ class ScoreComparison(Storable):
     def _summarize(self, settings: Settings) -> ScoreDifferenceSummary:
         return ScoreDifferenceSummary(self._models, settings)
 
-    def _sweep(self, model: int) -> Sweep:
-        return Sweep(self._grid.part(self._grid.counts.of_model(self._grid.scores.models[model])))
-
     @property
-    def baseline(self) -> Sweep:
+    def baseline(self) -> AnySweep:
         """The baseline's own sweep."""
-        return self._sweep(0)
+        return sweep_of(self._grid.of_model(BASELINE))
 
     @property
-    def candidate(self) -> Sweep:
+    def candidate(self) -> AnySweep:
         """The candidate's own sweep."""
-        return self._sweep(1)
+        return sweep_of(self._grid.of_model(CANDIDATE))
 
     def difference(
         self,
@@ -149,10 +139,16 @@ class ScoreComparison(Storable):
         found = scores.difference(self._models, query, *checked_interval(confidence, method))
         return estimate_of(found, self._models[0].design)
 
-    def failures(self, confidence: float = 0.95) -> list[str]:
-        """A significant fall in ROC AUC, in words. Empty if there is none."""
-        return self._summarize(Settings.of(confidence=confidence)).failures
-
     def at(self, threshold: Real) -> PairedComparison:
         """The comparison of the two models' predictions at one threshold."""
+        if self._grid.scores.labels:
+            advice = either("Use .top_class for their predictions.", "Leave --threshold out.")
+            raise ConfmatError("A threshold is for one score a row, but these models have one for each class.", advice)
         return PairedComparison(at_threshold(self._grid, threshold))
+
+    @property
+    def top_class(self) -> PairedComparison:
+        """With a score for each class: the comparison of predicting each row's highest-scoring class."""
+        if not self._grid.scores.labels:
+            raise ConfmatError("The top class needs a score for each class. For one score a row, use .at(threshold).")
+        return PairedComparison(top_class(self._grid))

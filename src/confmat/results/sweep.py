@@ -8,6 +8,7 @@ import numpy as np
 
 from confmat.errors import ConfmatError
 from confmat.queries import building
+from confmat.queries.costs import checked_prices
 from confmat.queries.parsing import name_of_metric
 from confmat.queries.settings import Settings, checked_interval
 from confmat.render.tidy import TidyTable
@@ -19,7 +20,7 @@ from confmat.results.point import Point, matrix_at
 from confmat.stats.interval import Intervals
 from confmat.stats.thresholds.steps import Steps
 from confmat.tables.counts import Shape
-from confmat.tables.predicting import at_threshold
+from confmat.tables.predicting import checked_threshold
 from confmat.typing import (
     CalibrationRow,
     Floats,
@@ -74,14 +75,27 @@ class Sweep(Scored):
         """The distinct scores, from the highest down."""
         return self._steps.thresholds.copy()
 
-    def at(self, threshold: Real | Point) -> ConfusionMatrix:
+    def at(self, threshold: Real | Point, *, cost: SupportsItems[str, float | str] | None = None) -> ConfusionMatrix:
         """The matrix where a score at or above `threshold` is positive.
 
-        Given a point that was chosen on other rows, this is its test on held-out rows.
+        Args:
+            threshold: A number, or a point. For one that was chosen on other rows, this is its test on held-out rows:
+                the matrix keeps its costs, and the summary says whether its constraints hold.
+            cost: With a number: costs for the matrix to keep, as `choose` takes them. Their total is its `cost`.
+
+        >>> import confmat
+        >>> point = confmat.sweep([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).choose(cost={"fp": 5, "fn": 100})
+        >>> confmat.sweep([0, 1, 1], [0.5, 0.2, 0.9]).at(point).cost
+        105.0
         """
-        if not isinstance(threshold, Point):
-            return ConfusionMatrix(at_threshold(self._grid, threshold))
-        return matrix_at(self._scoring, threshold.threshold, threshold._rechoosing_on(self._scoring))
+        if isinstance(threshold, Point):
+            if cost is not None:
+                raise ConfmatError("A point brings its own costs. For others, give at() its .threshold and cost=.")
+            return threshold._matrix_on(self._scoring)
+        cut = float(checked_threshold(threshold, self._grid.scores.bins))
+        return matrix_at(
+            self._scoring, cut, None, {} if cost is None else {"threshold": cut, "cost": checked_prices(cost)}
+        )
 
     def curve(self, x: MetricName = "fpr", y: MetricName = "recall") -> Curve:
         """Any two metrics at each threshold. "threshold", "tp", "fp", "fn" and "tn" serve as metrics too."""
@@ -137,7 +151,7 @@ class Sweep(Scored):
             maximize: The metric to make highest.
             minimize: The metric to make lowest.
             cost: The cost to make lowest: a number for each "tp", "fp", "fn" or "tn" row, or "amount" for its own.
-            subject_to: Constraints such as "precision>=0.9".
+            subject_to: Constraints such as "precision>=0.9", or "alerts<=200" for a number of these rows.
             confidence: How sure it must be that they hold on the population. None takes the sample at its word.
             prevalence: The share of positives that the goal and the constraints are for, if not that of these rows.
             beta: For the metric "fbeta".

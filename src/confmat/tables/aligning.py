@@ -95,7 +95,7 @@ def _with_marks_missing(table: Table) -> Table:
 
 def _vocabulary(table: Table) -> dict[str, Sequence[Value]]:
     counts = table.counts
-    found = {field.name: counts.columns[field].values for field in counts.label_fields}
+    found = {counts.title_of(field): counts.columns[field].values for field in counts.label_fields}
     if counts.tags:
         found["the tags"] = counts.tags.names
     if counts.scores:

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from confmat.arrays import Array, sum_by
+from confmat.arrays import Array, side_by_side, sum_by
 from confmat.labels.identity import Value
 from confmat.tables.coded import Coded
 from confmat.tables.grouping import group
@@ -25,12 +25,17 @@ class Field(NamedTuple):
 
 ACTUAL = Field("actual", "actual")
 PREDICTED = Field("model", "predicted")  # the answers of a table's only model
+BASELINE, CANDIDATE = MODELS = ("baseline", "candidate")  # those of a comparison
 TAGGED = "tags"  # what the actual and the answers hold where they are sets of tags, and not missing
 
 
 def extracted_field(model: str) -> Field:
     """The column that says whether the model's answer was extracted from text. Without it, none was."""
     return Field("extracted", model)
+
+
+def model_title(name: str) -> str:
+    return f"model {name!r}"
 
 
 def key_fields(role: str, names: Iterable[object]) -> list[Field]:
@@ -41,7 +46,7 @@ def key_fields(role: str, names: Iterable[object]) -> list[Field]:
 
 @dataclass(frozen=True)
 class Scores:
-    """A row of scores for each cell: one for each model or, with `labels`, one for each class or tag."""
+    """A row of scores for each cell. Each model in turn has one or, with `labels`, one for each class or tag."""
 
     values: Array
     models: tuple[str, ...] = (PREDICTED.name,)
@@ -50,6 +55,16 @@ class Scores:
 
     def holding(self, values: Array) -> "Scores":
         return Scores(values, self.models, self.labels, self.bins)
+
+    def of_model(self, place: int) -> Array:
+        width = len(self.labels) or 1
+        return self.values[:, place * width : (place + 1) * width]
+
+    def picked(self, names: Mapping[str, str]) -> "Scores":
+        """Some of the models, each under a new name."""
+        parts = [self.of_model(self.models.index(name)) for name in names]
+        values = self.values if tuple(names) == self.models else side_by_side(parts)
+        return Scores(values, tuple(names.values()), self.labels, self.bins)
 
 
 class Shape(NamedTuple):
@@ -82,6 +97,10 @@ class Counts:
         return [field for field in self.columns if field.role == "model"]
 
     @property
+    def model_names(self) -> list[str]:
+        return list(self.scores.models) if self.scores else [field.name for field in self.models]
+
+    @property
     def extracted(self) -> list[Field]:
         """The columns that say how the answers were read. They serve a note, and no statistic."""
         return [field for field in self.columns if field.role == "extracted"]
@@ -112,6 +131,12 @@ class Counts:
             return Shape(len(self.models), tags)
         return Shape(len(self.scores.models), tags, "a score for each label" if self.scores.labels else "a score")
 
+    def title_of(self, field: Field) -> str:
+        """For messages. One of a leaderboard's models may have any name, even "actual"."""
+        names = tuple(model.name for model in self.models)
+        has_own_name = field != ACTUAL and len(names) > 1 and names != MODELS
+        return model_title(field.name) if has_own_name else field.name
+
     def groups(self) -> Coded:
         """Each cell's group: the value of its one `by` column, or a tuple of several."""
         return Coded.combined([self.columns[field] for field in self.by])
@@ -131,22 +156,37 @@ class Counts:
     def without(self, fields: Sequence[Field]) -> "Counts":
         return replace(self, columns={field: kept for field, kept in self.columns.items() if field not in fields})
 
+    def without_amounts(self) -> "Counts":
+        return self if self.weights.amount is None else replace(self, weights=replace(self.weights, amount=None))
+
     def without_unused_values(self) -> "Counts":
         return self.with_columns({field: column.used() for field, column in self.columns.items()})
 
+    def picked(self, names: Mapping[str, str]) -> "Counts":
+        """The same cells with only these models, each under a new name."""
+        if self.scores:
+            return replace(self, scores=self.scores.picked(names))
+        columns = {Field("model", new): self.columns[Field("model", old)] for old, new in names.items()}
+        for old, new in names.items():
+            if extracted_field(old) in self.columns:
+                columns[extracted_field(new)] = self.columns[extracted_field(old)]
+        return self.without([*self.models, *self.extracted]).with_columns(columns)
+
+    def of_models(self, names: Mapping[str, str]) -> "Counts":
+        """As `picked`, with the cells that only other models' answers told apart added together."""
+        return self.picked(names) if self.scores else self.picked(names).collapsed(keep_values=True)
+
     def of_model(self, name: str) -> "Counts":
         """One model's own counts."""
-        if self.scores:
-            column = self.scores.values[:, [self.scores.models.index(name)]]
-            return replace(self, scores=Scores(column, bins=self.scores.bins))
-        own = {PREDICTED: self.columns[Field("model", name)]}
-        if extracted_field(name) in self.columns:
-            own[extracted_field(PREDICTED.name)] = self.columns[extracted_field(name)]
-        return self.without([*self.models, *self.extracted]).with_columns(own).collapsed(keep_values=True)
+        return self.of_models({name: PREDICTED.name})
+
+    def of_pair(self, baseline: str, candidate: str) -> "Counts":
+        """Those of a comparison."""
+        return self.of_models({baseline: BASELINE, candidate: CANDIDATE})
 
     def collapsed(self, keep_values: bool = False) -> "Counts":
         """Equal cells added together, and unused values dropped unless `keep_values`."""
-        if self.scores and self.scores.values.shape[1] > 2:  # whole rows of class scores hardly ever repeat
+        if self.scores and self.scores.values.shape[1] > 2:  # long rows of scores hardly ever repeat
             return self.without_unused_values()
         parts = list(self.columns.values())
         if self.scores:

@@ -1,7 +1,7 @@
 """A table whose columns are coded by class, with every row accounted for."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -39,10 +39,15 @@ class Grid(Table):
         """The code from which on an actual is skipped and an answer is none."""
         return 1 if self.counts.tags else self.size
 
+    @property
+    def _for_metrics(self) -> Counts:
+        """In a table of labels, amounts serve only its total cost."""
+        return self.counts if self.counts.scores else self.counts.without_amounts()
+
     @cached_property
     def kept(self) -> Counts:
         """The cells that have an actual. All kinds of no answer share the code `first_missing`."""
-        counts, limit = self.counts, self.first_missing
+        counts, limit = self._for_metrics, self.first_missing
         if counts.extracted:
             counts = counts.without(counts.extracted).collapsed(keep_values=True)
         if len(counts.actual.values) > limit:
@@ -90,18 +95,29 @@ class Grid(Table):
         cautions = [notes.on_skipped(cause, rows) for cause, rows in unasked.items()]
         for model in self.counts.models:
             if causes := self.unanswered(model):
-                cautions.append(notes.on_unanswered(model, causes, () if self.counts.tags else self.classes.places))
+                labels = () if self.counts.tags else self.classes.places
+                cautions.append(notes.on_unanswered(self.counts.title_of(model), causes, labels))
         return cautions
 
     @property
     def notes(self) -> list[str]:
         asked = [notes.on_skipped(cause, rows) for cause, rows in self.skipped.items() if cause.reason == "dropped"]
-        read = [notes.on_extracted(model, rows) for model in self.counts.models if (rows := self.extracted(model))]
+        extracted = {self.counts.title_of(model): self.extracted(model) for model in self.counts.models}
+        read = [notes.on_extracted(model, rows) for model, rows in extracted.items() if rows]
         return [*self.schema.notes, *read, *self.cautions, *asked]
 
     def part(self, counts: Counts) -> "Grid":
         """Other counts over the same classes, such as one group's or one model's."""
         return Grid(counts, self.schema, self.classes)
+
+    def of_model(self, name: str) -> "Grid":
+        return self._of_some_models(self.counts.of_model(name), ())
+
+    def of_pair(self, baseline: str, candidate: str) -> "Grid":
+        return self._of_some_models(self.counts.of_pair(baseline, candidate), (baseline, candidate))
+
+    def _of_some_models(self, counts: Counts, names: tuple[str, ...]) -> "Grid":
+        return Grid(counts, replace(self.schema, models=names, ranking={}), self.classes)
 
     @cached_property
     def groups(self) -> dict[Any, "Grid"]:
@@ -127,16 +143,18 @@ class Grid(Table):
         """The class of each column of scores."""
         return np.array([self.classes.places[label] for label in self.scores.labels])
 
-    def scores_for(self, place: int) -> Array:
+    def scores_for(self, place: int, model: int = 0) -> Array:
         if place not in self.score_places:
             raise ConfmatError(f"There is no column of scores for {self.classes.labels[place]!r}.")
-        return self.scores.values[:, self.score_places.tolist().index(place)]
+        return self.scores.of_model(model)[:, self.score_places.tolist().index(place)]
 
     def holds_the_same_as(self, other: "Grid") -> bool:
         """Equal classes and cells. Sums of weights may differ by rounding, keys in their names, and answers in form."""
         if (self.classes.labels, self.classes.positive) != (other.classes.labels, other.classes.positive):
             return False
-        mine, theirs = (counts.without(counts.extracted).collapsed() for counts in (self.counts, other.counts))
+        mine, theirs = (
+            counts.without(counts.extracted).collapsed() for counts in (self._for_metrics, other._for_metrics)
+        )
         return _exact_parts(mine) == _exact_parts(theirs) and all(
             np.allclose(sums, theirs.weights.sums[name], rtol=1e-9, atol=0) for name, sums in mine.weights.sums.items()
         )

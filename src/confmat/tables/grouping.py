@@ -9,13 +9,14 @@ from confmat.arrays import BLOCK, Array, blocks, has_long_runs, in_halves, run_s
 from confmat.tables.weights import Weights
 
 _MOST_BINS = 1 << 24
+_MOST_KEYS = 1 << 62
 
 
 def group(codes: Sequence[Array], sizes: Sequence[int], weights: Weights) -> tuple[list[Array], Weights]:
     """The distinct rows of `codes`, sorted, and the weights of each. Column i holds codes below `sizes[i]`."""
     rows, bins = len(weights.rows), math.prod(sizes)
-    if bins >= 1 << 62:
-        return _group_wide(codes, weights)
+    if bins >= _MOST_KEYS:
+        return _group_wide(codes, sizes, weights)
     if rows > BLOCK and list(sizes) == [2, 2] and weights.single and not weights.sums:
         keys, summed = _filled(Weights(_count_two_by_two(*codes)))
     elif bins <= min(8 * rows + 4096, _MOST_BINS):
@@ -125,11 +126,27 @@ def _sum_sorted(keys: Array, weights: Weights) -> tuple[Array, Weights]:
     return keys[order[starts]], sum_runs(weights.take(order), starts)
 
 
-def _group_wide(codes: Sequence[Array], weights: Weights) -> tuple[list[Array], Weights]:
-    """For columns whose combinations one int64 cannot number."""
-    order = np.lexsort(codes[::-1])
-    starts = np.unique(np.concatenate([run_starts(column[order]) for column in codes]))
-    return [column[order[starts]] for column in codes], sum_runs(weights.take(order), starts)
+def _group_wide(codes: Sequence[Array], sizes: Sequence[int], weights: Weights) -> tuple[list[Array], Weights]:
+    """For columns whose combinations one int64 cannot number, such as many models' answers.
+
+    As many columns as fit are numbered at a time. The rank of their combination then stands in for them all.
+    """
+    ranks, distinct, start = np.zeros(len(weights.rows), np.int64), 1, 0
+    while True:
+        stop = start + 1
+        while stop < len(sizes) and distinct * math.prod(sizes[start : stop + 1]) < _MOST_KEYS:
+            stop += 1
+        for block in blocks(slice(0, len(ranks))):
+            ranks[block] = _keys([ranks, *codes[start:stop]], [distinct, *sizes[start:stop]], block, np.int64)
+        order = ranks.argsort()
+        starts = run_starts(ranks[order])
+        if stop == len(sizes) or len(starts) == len(ranks):
+            break
+        ranks[order] = np.arange(len(starts)).repeat(np.diff(starts, append=len(order)))
+        distinct, start = len(starts), stop
+    firsts = order[starts]
+    narrow = (column.astype(np.min_scalar_type(size), copy=False) for column, size in zip(codes, sizes))
+    return [column.take(firsts) for column in narrow], sum_runs(weights.take(order), starts)
 
 
 def sum_runs(weights: Weights, starts: Array) -> Weights:

@@ -7,7 +7,7 @@ from confmat.errors import listing, plural
 from confmat.labels.identity import NO_LABEL, SEVERAL_LABELS, Missing, Value
 from confmat.labels.spelling import typed
 from confmat.messages import Message, either, option
-from confmat.tables.counts import PREDICTED, Field
+from confmat.tables.counts import PREDICTED
 
 _WHY_SKIPPED = {
     "missing": "the actual is missing",
@@ -31,14 +31,14 @@ def on_skipped(cause: Missing, rows: int) -> str:
     return Message(f"Skipped {plural(rows, 'row')} where {_WHY_SKIPPED[cause.reason]}.")
 
 
-def on_extracted(model: Field, rows: int) -> str:
-    whose = "the" if model == PREDICTED else f"the {model.name}'s"
-    return f"Extracted the label from {whose} text in {plural(rows, 'row')}."
+def on_extracted(model: str, rows: int) -> str:
+    whose = "" if model == PREDICTED.name else f" of the {model}"
+    return f"Extracted the label from the text{whose} in {plural(rows, 'row')}."
 
 
-def on_unanswered(model: Field, causes: Counter[Missing], labels: Container[Value]) -> str:
+def on_unanswered(model: str, causes: Counter[Missing], labels: Container[Value]) -> str:
     """`labels` are those that an answer in free text could name."""
-    whose = "" if model == PREDICTED else f" by the {model.name}"
+    whose = "" if model == PREDICTED.name else f" by the {model}"
     statement = (
         f"{plural(causes.total(), 'row')} went unanswered{whose} ({_by_reason(causes)}). Such rows lower "
         "accuracy, recall and specificity."

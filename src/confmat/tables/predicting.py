@@ -1,7 +1,9 @@
 """Tables that follow from a table of scores or tags: at a threshold, of the top class, or for one label."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -34,8 +36,8 @@ def checked_threshold(threshold: object, bins: Bins | None) -> np.float64:
     return np.float64(edge)
 
 
-def at_threshold(grid: Grid, threshold: object) -> Grid:
-    """Each model's answers, where a score at or above the threshold is positive."""
+def at_threshold(grid: Grid, threshold: object, point: Mapping[str, Any] = {}) -> Grid:
+    """Each model's answers, where a score at or above the threshold is positive. It keeps the terms of a `point`."""
     scores, classes, actual = _all_scores(grid), grid.classes.against_rest, grid.counts.actual
     cut = checked_threshold(threshold, scores.bins)
     if classes is not grid.classes:
@@ -46,14 +48,18 @@ def at_threshold(grid: Grid, threshold: object) -> Grid:
     for model, column in zip(scores.models, scores.values.T):
         is_second_class = column >= cut if classes.positive else column < cut
         columns[Field("model", model)] = _answers(grid, classes, is_second_class.view(np.uint8))
-    return _without_scores(grid, grid.counts.with_columns(columns), classes)
+    return _without_scores(grid, grid.counts.with_columns(columns), classes, point)
 
 
 def top_class(grid: Grid) -> Grid:
-    answers = _answers(grid, grid.classes, grid.score_places[_all_scores(grid).values.argmax(1)])
-    found = _without_scores(grid, grid.counts.with_columns({PREDICTED: answers}), grid.classes)
-    scores = grid.scores.values
-    tied = (scores == scores.max(1, keepdims=True)).sum(1) > 1
+    """Each model's answers, where the class with the highest score is predicted."""
+    scores, columns, tied = _all_scores(grid), {}, np.zeros(len(grid.kept), bool)
+    for place, model in enumerate(scores.models):
+        top = grid.score_places[scores.of_model(place).argmax(1)]
+        columns[Field("model", model)] = _answers(grid, grid.classes, top)
+        kept = grid.scores.of_model(place)
+        tied |= (kept == kept.max(1, keepdims=True)).sum(1) > 1
+    found = _without_scores(grid, grid.counts.with_columns(columns), grid.classes)
     if rows := int(grid.kept.weights.rows[tied].sum()):
         return found.noting(
             f"In {rows:,} of the rows, classes tie for the top score. The matrix takes the first; "
@@ -115,9 +121,9 @@ def _answers(grid: Grid, classes: Classes, codes: Array) -> Coded:
     return Coded([*classes.labels, MISSING], np.where(skipped, len(classes.labels), codes))
 
 
-def _without_scores(grid: Grid, counts: Counts, classes: Classes) -> Grid:
-    schema = grid.schema
+def _without_scores(grid: Grid, counts: Counts, classes: Classes, point: Mapping[str, Any] = {}) -> Grid:
+    schema = replace(grid.schema, point=point)
     if classes is not grid.classes:
         schema = replace(schema, order=classes.labels, positive=classes.positive_label)
-    counts = replace(counts, scores=None, weights=replace(counts.weights, amount=None))
+    counts = replace(counts if "amount" in point.get("cost", {}).values() else counts.without_amounts(), scores=None)
     return Grid(counts.collapsed(keep_values=True), schema, classes)

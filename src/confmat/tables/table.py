@@ -1,7 +1,8 @@
 """A table: the counts that were seen, and what was declared about them."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from confmat.labels.identity import Value
 from confmat.tables.counts import Counts
@@ -16,6 +17,9 @@ class Schema:
     textual: bool = False  # the labels are a file's text, to be read as numbers if all of them are
     notes: tuple[str, ...] = ()
     independent: bool = True  # false for the cells of masks or sequences that were counted without their clusters
+    models: tuple[str, ...] = ()  # what a comparison's baseline and candidate are called, if they have names
+    ranking: Mapping[str, Any] = field(default_factory=dict)  # a leaderboard's "metric", and that metric's keywords
+    point: Mapping[str, Any] = field(default_factory=dict)  # the threshold of a matrix, and the terms of its choice
 
 
 @dataclass(frozen=True)

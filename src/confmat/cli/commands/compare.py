@@ -8,11 +8,12 @@ import typer
 
 import confmat
 from confmat.cli import delivery
-from confmat.cli.flags import Counting, Labels, Measures, Text, flag, refuse_given
+from confmat.cli.flags import Counting, Labels, Measures, Text, flag, one_or_several, refuse_given, share
 from confmat.cli.outputs import Outputs, kind_flag
 from confmat.cli.program import command
 from confmat.cli.reading import Extract, Threshold, count_files
 from confmat.errors import ConfmatError
+from confmat.queries.settings import Settings
 
 
 @dataclass
@@ -24,7 +25,7 @@ class _Outputs(Outputs):
 
 @command(
     "compare",
-    "old.csv new.csv --id id --fail-on-regression",
+    "old.csv new.csv --id id --fail-on-regression --tolerance 0.005",
     "both.csv --baseline model_a --candidate model_b",
     "old.json new.json",
 )
@@ -37,14 +38,16 @@ def compare(
     text: Text,
     measures: Measures,
     outputs: _Outputs,
-    new: Annotated[
-        str | None,
+    others: Annotated[
+        list[str] | None,
         typer.Argument(metavar="NEW", help="The candidate's, if they are in another file.", show_default=False),
     ] = None,
     baseline: Annotated[str | None, flag("Columns", "COL", "The baseline's predictions.")] = None,
     candidate: Annotated[str | None, flag("Columns", "COL", "The candidate's predictions.")] = None,
     predicted: Annotated[str | None, flag("Columns", "COL", "The predictions, in both files.")] = None,
-    score: Annotated[str | None, flag("Columns", "COL", "The scores, in both files: compare those.")] = None,
+    score: Annotated[
+        str | None, flag("Columns", "COL", 'The scores, in both files; or each class\'s, as "p_*".')
+    ] = None,
     scores: Annotated[bool, flag("Columns", None, "--baseline and --candidate hold scores.", "--scores")] = False,
     threshold: Threshold = None,
     extract: Extract = None,
@@ -53,12 +56,23 @@ def compare(
         flag(
             "Output",
             None,
-            "Exit with 1 on a significant fall in accuracy, macro F1 or any class's recall.",
+            "Exit with 1 if the verdict is worse or mixed: if a main metric or a class's recall is clearly worse.",
             "--fail-on-regression",
         ),
     ] = False,
+    tolerance: Annotated[
+        str | None, flag("Output", "NUMBER", "Fail only on a fall that is clearly larger than this, such as 0.005.")
+    ] = None,
 ) -> None:
     """Whether a new model is better than an old one, and where it is worse."""
+    if len(others or ()) > 1:
+        raise ConfmatError("compare takes two models. For any number, use confmat rank.")
+    new = others[0] if others else None
+    if not fail_on_regression:
+        refuse_given("is for the gate, so it needs --fail-on-regression.", tolerance=tolerance)
+    settings = Settings.of(**measures.options())
+    if tolerance is not None:
+        settings = settings.tolerating(share(tolerance, "--tolerance takes a number such as 0.005 or 0.5%"))
     if new and (_is_saved(old) or _is_saved(new)):
         delivery.check_outputs(outputs, [old, new])
         named = {
@@ -80,22 +94,18 @@ def compare(
         if predicted and (scores or score or threshold is not None):
             raise ConfmatError("Give --predicted for labels or --score for scores, not both.")
         of_scores = scores or score is not None or threshold is not None
-        columns = {"baseline": baseline or predicted or score, "candidate": candidate or predicted or score}
+        columns: dict[str, Any] = {
+            "baseline": baseline or predicted or score,
+            "candidate": candidate or predicted or score,
+        }
+        if of_scores:
+            columns = {model: name and one_or_several([name]) for model, name in columns.items()}
         if not new and columns["baseline"] and columns["baseline"] == columns["candidate"]:
             raise ConfmatError("With one file, name two different columns with --baseline and --candidate.")
-        result, _ = count_files(
-            confmat.compare_scores if of_scores else confmat.compare,
-            old,
-            counting,
-            labels,
-            text,
-            outputs,
-            extract,
-            new,
-            **columns,
-        )
+        function: Any = confmat.compare_scores if of_scores else confmat.compare
+        result, _ = count_files(function, old, counting, labels, text, outputs, extract, new, **columns)
         result = result if threshold is None else result.at(threshold)
-    view = delivery.named(result, outputs).summary(**measures.options())
+    view = delivery.named(result, outputs)._view(settings)
     delivery.deliver(result, view, outputs, gate=fail_on_regression)
 
 

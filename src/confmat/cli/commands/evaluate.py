@@ -8,12 +8,21 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import confmat
 from confmat.cli import delivery, terminal
-from confmat.cli.flags import Counting, Labels, Measures, Text, flag, listed, one_or_several, refuse_given
+from confmat.cli.flags import Counting, Labels, Measures, Text, check_amount_flag, flag, one_or_several, refuse_given
 from confmat.cli.outputs import Outputs, kind_flag
 from confmat.cli.program import command
-from confmat.cli.reading import Extract, Files, Multilabel, Score, TagSeparator, Threshold, count_files, extraction
+from confmat.cli.reading import (
+    Amount,
+    Extract,
+    Files,
+    Multilabel,
+    Score,
+    TagSeparator,
+    Threshold,
+    count_files,
+    label_options,
+)
 from confmat.errors import ConfmatError
-from confmat.inputs.options import Options
 from confmat.labels.classes import Classes
 from confmat.labels.spelling import is_word, normal_form
 from confmat.render.tidy import spreadsheet_cell
@@ -33,6 +42,7 @@ class _Outputs(Outputs):
     "predictions.csv --plot matrix.png",
     'answers.jsonl --where arm=student --require "macro_f1>=0.8"',
     "scores.csv --score risk --threshold 0.5 --by region",
+    "test.csv --score risk --threshold 0.3 --amount value --cost fp=5,fn=amount",
     "predictions.csv --rows cat dog",
 )
 def evaluate(
@@ -47,6 +57,7 @@ def evaluate(
     ] = None,
     score: Score = None,
     threshold: Threshold = None,
+    amount: Amount = None,
     extract: Extract = None,
     multilabel: Multilabel = False,
     tag_separator: TagSeparator = None,
@@ -64,17 +75,21 @@ def evaluate(
         printing = {"json": outputs.json, "markdown": outputs.markdown, "latex": outputs.latex, "full": outputs.full}
         given = {name: True for name, is_given in {**printing, "multilabel": multilabel}.items() if is_given}
         refuse_given("does not go with --rows, which prints one cell's rows as CSV.", **given)
-    if rows and not (outputs.csv or outputs.html or outputs.plot or outputs.require):
+    if rows and not (outputs.csv or outputs.html or outputs.plot or outputs.require or outputs.require_each):
         refuse_given("is for the summary, which --rows does not print.", measures)
     if not multilabel:
         refuse_given("is for tags, so it needs --multilabel.", tag_separator=tag_separator)
     if not outputs.html:
         refuse_given("puts rows into the report, so it needs --html FILE.", examples=examples)
+    options = measures.options()
+    check_amount_flag(amount, options["cost"])
+    if threshold is None or multilabel:
+        refuse_given("is for one score a row, cut at --threshold.", amount=amount)
     if score or threshold is not None:
         if predicted:
             raise ConfmatError("Give --predicted for labels or --score for scores, not both.")
         tagging: dict[str, Any] = {"multilabel": multilabel, "tag_separator": tag_separator}
-        counted, dataset = count_files(confmat.sweep, *shared, score=one_or_several(score), **tagging)
+        counted, dataset = count_files(confmat.sweep, *shared, score=one_or_several(score), amount=amount, **tagging)
         if isinstance(counted, confmat.ClassSweep) != (threshold is None):
             raise ConfmatError(
                 "One column of scores needs --threshold; a column for each class takes none. To choose one, "
@@ -90,24 +105,19 @@ def evaluate(
     else:
         counted, dataset = count_files(confmat.count, *shared, predicted=predicted)
     result = counted
-    if threshold is not None:
+    if isinstance(counted, confmat.Sweep) and threshold is not None and options["cost"] and not measures.label:
+        result = counted.at(threshold, cost=options.pop("cost"))
+    elif threshold is not None:
         result = counted.at(threshold)
     elif score:
         result = counted.top_class
-    view = delivery.named(result, outputs).summary(**measures.options())
+    view = delivery.named(result, outputs).summary(**options)
     found = None
     if rows or examples:
         from confmat.inputs.files.examples import CountedFiles
 
-        options = Options.of(
-            listed(labels.labels),
-            labels.positive,
-            listed(counting.ignore),
-            counting.missing,
-            counting.case,
-            extraction(extract),
-        )
-        behind = CountedFiles(dataset, options, counted._table, result._grid.classes, threshold)
+        as_counted = label_options(counting, labels, extract)
+        behind = CountedFiles(dataset, as_counted, counted._table, result._grid.classes, threshold)
         found = _examples_for(behind, examples, view._summary.classes) if examples else None
         if rows:
             _print_rows(behind, rows, view._summary.classes)

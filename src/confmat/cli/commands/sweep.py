@@ -5,10 +5,21 @@ from typing import Annotated, Any
 
 import confmat
 from confmat.cli import delivery
-from confmat.cli.flags import Counting, Labels, Measures, Text, Texts, flag, one_or_several, prices, refuse_given
+from confmat.cli.flags import (
+    Counting,
+    Labels,
+    Measures,
+    Text,
+    Texts,
+    check_amount_flag,
+    flag,
+    one_or_several,
+    prices,
+    refuse_given,
+)
 from confmat.cli.outputs import Outputs
 from confmat.cli.program import command
-from confmat.cli.reading import Files, Multilabel, Score, TagSeparator, count_files
+from confmat.cli.reading import Amount, Files, Multilabel, Score, TagSeparator, count_files
 from confmat.errors import ConfmatError, shown
 
 
@@ -26,7 +37,7 @@ class _Measures(Measures):
     "sweep",
     "scores.csv --score risk --plot curves.png",
     'scores.csv --score risk --maximize recall --subject-to "precision>=0.9"',
-    "scores.csv --score risk --amount value --cost fp=5,fn=amount --html report.html",
+    "scores.csv --score risk --amount value --cost fp=5,fn=amount --held-out test.csv",
 )
 def sweep(
     files: Files,
@@ -36,7 +47,7 @@ def sweep(
     measures: _Measures,
     outputs: Outputs,
     score: Score = None,
-    amount: Annotated[str | None, flag("Columns", "COL", "Each row's amount, for --cost.")] = None,
+    amount: Amount = None,
     multilabel: Multilabel = False,
     tag_separator: TagSeparator = None,
     bins: Annotated[
@@ -45,51 +56,45 @@ def sweep(
     maximize: Annotated[str | None, flag("Threshold", "METRIC", "Choose the threshold where this is highest.")] = None,
     minimize: Annotated[str | None, flag("Threshold", "METRIC", "Choose the threshold where this is lowest.")] = None,
     subject_to: Annotated[
-        Texts, flag("Threshold", "CONDITION", 'Keep to this on the population, as "precision>=0.9" or "flagged<=0.02".')
+        Texts,
+        flag("Threshold", "CONDITION", 'Keep to this on the population, as "precision>=0.9"; or to "alerts<=200".'),
+    ] = None,
+    held_out: Annotated[
+        Texts, flag("Threshold", "FILE", "Judge the chosen threshold on these rows, which have the same columns.")
     ] = None,
 ) -> None:
     """Scores at every threshold: ROC AUC and its kin, and the choice of a threshold."""
     cost = prices(measures.cost)
     goal: dict[str, Any] = {"maximize": maximize, "minimize": minimize, "cost": cost, "subject_to": subject_to}
     options: dict[str, Any] = measures.options(for_constraints=bool(subject_to)) | {"cost": None}
-    if "amount" not in (cost or {}).values() and not outputs.save:
-        refuse_given("is for a cost of each row's own, as in --cost fp=5,fn=amount.", amount=amount)
+    if not outputs.save:
+        check_amount_flag(amount, cost)
     if not any(goal.values()):
         refuse_given(
             "applies at a threshold. Choose one with --maximize, --minimize or --cost.",
             prevalence=measures.prevalence,
             beta=measures.beta,
+            held_out=held_out,
         )
-    result, _ = count_files(
-        confmat.sweep,
-        files,
-        counting,
-        labels,
-        text,
-        outputs,
-        score=one_or_several(score),
-        amount=amount,
-        multilabel=multilabel,
-        tag_separator=tag_separator,
-        bins=_bins(bins),
-    )
+    delivery.check_outputs(outputs, [held_out])
+    columns: dict[str, Any] = {"score": one_or_several(score), "amount": amount, "bins": _bins(bins)}
+    columns |= {"multilabel": multilabel, "tag_separator": tag_separator}
+    result, _ = count_files(confmat.sweep, files, counting, labels, text, outputs, **columns)
     scores = delivery.named(result, outputs)
-    terms: dict[str, Any] = {
-        "prevalence": measures.prevalence,
-        "beta": measures.beta,
-        "confidence": measures.level if subject_to else None,
-    }
     if not any(goal.values()):
-        view = scores.summary(**options)
-    elif isinstance(scores, confmat.ClassSweep):
+        delivery.deliver(result, scores.summary(**options), outputs)
+        return
+    if isinstance(scores, confmat.ClassSweep):
         raise ConfmatError(
             "A threshold is for one column of scores. Name it with --score, and its class with --positive."
         )
-    elif isinstance(scores, confmat.MultilabelSweep):
-        view = scores.at(scores.choose(**goal, **terms)).summary(**options)
-    else:
-        view = scores.choose(**goal, **terms).summary(**options)
-    delivery.deliver(result, view, outputs)
+    confidence = measures.level if subject_to else None
+    chosen = scores.choose(**goal, prevalence=measures.prevalence, beta=measures.beta, confidence=confidence)
+    if held_out:
+        result, _ = count_files(confmat.sweep, held_out, counting, labels, text, outputs, **columns)
+        scores = delivery.named(result, outputs)
+    judged = scores.at(chosen) if held_out or isinstance(scores, confmat.MultilabelSweep) else chosen
+    delivery.deliver(result, judged.summary(**options), outputs)
 
 
 def _bins(text: str | None) -> Any:

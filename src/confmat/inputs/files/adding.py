@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from confmat.arrays import Array
 from confmat.inputs.files.numbers import widened
 from confmat.inputs.files.sides import Chunk, Slot
 from confmat.inputs.roles import KEY_ROLES, WEIGHT_ROLES, holds_labels, holds_scores
@@ -17,11 +18,12 @@ _FEWEST_TO_MERGE, _MOST_WAITING = 1 << 19, 500  # cells; chunks
 
 
 class Total:
-    def __init__(self, slots: Sequence[Slot], bins: Bins | None) -> None:
-        self._coded = [slot for slot in slots if holds_labels(slot.role) or slot.role in KEY_ROLES]
+    def __init__(self, slots: Sequence[Slot], bins: Bins | None, keeps_rows: bool = False) -> None:
+        """With `keeps_rows`, the rows come in one chunk, and each stays a cell of its own."""
+        self._coded = [slot for slot in slots if holds_labels(slot.role) or slot.role in (*KEY_ROLES, "model")]
         self._weighing = [slot for slot in slots if slot.role in WEIGHT_ROLES]
-        self.scored = [slot for slot in slots if holds_scores(slot.role)]
-        self._bins = bins
+        self._widths = {slot: 1 for slot in slots if holds_scores(slot.role)}  # a cell may hold a list of scores
+        self._bins, self._keeps_rows = bins, keeps_rows
         self._parts: list[Counts] = []
         self._heaviest = 0.0
         self.rows = 0
@@ -30,10 +32,11 @@ class Total:
         """Parts are merged only once the new ones outweigh the merged one, which is then returned."""
         rows = len(chunk[self._coded[0]].codes)
         cells = Counts({slot.field: chunk[slot] for slot in self._coded}, self._weights(chunk, rows))
-        if self.scored:
-            scores = np.column_stack([chunk[slot] for slot in self.scored]).astype(float, copy=False)
+        if self._widths:
+            self._widths = {slot: max((width, *chunk[slot].shape[1:])) for slot, width in self._widths.items()}
+            scores = np.column_stack([chunk[slot] for slot in self._widths]).astype(float, copy=False)
             cells = replace(cells, scores=Scores(binned(scores, self._bins) if self._bins else scores))
-        self._parts.append(cells if self.scored else cells.collapsed())
+        self._parts.append(cells if self._widths or self._keeps_rows else cells.collapsed())
         self.rows += rows
         merged, *newer = map(len, self._parts)
         if sum(newer) < 3 * merged or (sum(newer) < _FEWEST_TO_MERGE and len(newer) < _MOST_WAITING):
@@ -51,6 +54,11 @@ class Total:
                 self._heaviest = max(self._heaviest, chunk[slot].max(initial=0))
                 check_numbers(slot.name, slot.role, np.array([self._heaviest]))
         return Weights.of_rows(rows, **given)
+
+    def scores_of(self, role: str, cells: Counts) -> Array:
+        assert cells.scores
+        is_own = np.repeat([slot.role == role for slot in self._widths], list(self._widths.values()))
+        return cells.scores.values if is_own.all() else cells.scores.values[:, is_own]
 
     def cells(self) -> Counts:
         parts = self._parts

@@ -15,7 +15,12 @@ from confmat.messages import option
 
 
 def assign(
-    sides: Sequence[Side], models: int, wanted: Mapping[str, Any], id: Any, where: Mapping[str, Any]
+    sides: Sequence[Side],
+    models: int,
+    wanted: Mapping[str, Any],
+    id: Any,
+    where: Mapping[str, Any],
+    several_answers: bool,
 ) -> dict[str, Any]:
     """Give each side its slots, and return what was asked of it for each role.
 
@@ -38,18 +43,31 @@ def assign(
         elif role == "cluster" and has_truth and id is not None and _has_the_same(last.parts[0], name, id):
             owner = -1  # it has every row that is scored, even one with no prediction
         else:
-            owner = next((place for place, side in enumerate(sides) if side.parts[0].has(name)), 0)
+            owner = next((place for place, side in enumerate(sides) if all(part.has(name) for part in side.parts)), 0)
         asked[owner][role] = name
-    if models > 1 and not has_truth and "actual" in asked[0]:
-        alike = last.parts[0].is_numbered and len(last.parts[0].names) == len(first.parts[0].names)
-        if alike or last.parts[0].has(wanted["actual"]):
-            asked[-1]["other_actual"] = wanted["actual"]
+    if not has_truth:
+        _ask_for_other_actuals(sides, asked)
     for name, values in where.items():
         for side in [side for side in sides if side.parts[0].has(name)] or [first]:
             side.filters[side.add("where", name)[0]] = values
+    may_be_several = {*KEY_ROLES, *filter(holds_scores, wanted)}
+    if first.tags or "score" in wanted:
+        may_be_several.add("actual")
+    if first.tags or several_answers:
+        may_be_several.add("predicted")
     for side, roles in zip(sides, asked):
-        _add_slots(side, roles, joined=len(sides) > 1, of_scores="score" in wanted)
+        _add_slots(side, roles, may_be_several, joined=len(sides) > 1)
     return wanted
+
+
+def _ask_for_other_actuals(sides: Sequence[Side], asked: Sequence[dict[str, Any]]) -> None:
+    """Each later model's file that has the actuals too must agree on them."""
+    owner = next(place for place, roles in enumerate(asked) if "actual" in roles)
+    name, width = asked[owner]["actual"], len(sides[owner].parts[0].names)
+    for side, roles in zip(sides[owner + 1 :], asked[owner + 1 :]):
+        part = side.parts[0]
+        if part.has(name) or (part.is_numbered and len(part.names) == width):
+            roles["other_actual"] = name
 
 
 def _has_the_same(part: Part, wanted: Any, id: Any) -> bool:
@@ -59,7 +77,7 @@ def _has_the_same(part: Part, wanted: Any, id: Any) -> bool:
     )
 
 
-def _add_slots(side: Side, roles: Mapping[str, Any], joined: bool, of_scores: bool) -> None:
+def _add_slots(side: Side, roles: Mapping[str, Any], may_be_several: set[str], joined: bool) -> None:
     part = side.parts[0]
     chosen = {**roles, **_by_elimination(side, roles, joined)}
     if unfound := [role for role, name in chosen.items() if isinstance(name, naming.Usual) and not part.has(name)]:
@@ -68,9 +86,6 @@ def _add_slots(side: Side, roles: Mapping[str, Any], joined: bool, of_scores: bo
         raise naming.cannot_tell(unfound, part.all_names, side.title, advice)
     found = {role: {slot.places[0]: slot.name for slot in side.add(role, name)} for role, name in chosen.items()}
     naming.check_apart(roles, found, side.title)
-    may_be_several = {*KEY_ROLES, "score"}
-    if side.tags or of_scores:
-        may_be_several |= {"actual", "predicted"}
     for role in found.keys() - may_be_several:
         if len(found[role]) > 1 or naming.is_pattern(roles[role]):
             advice = f"For 0/1 columns of tags, use {MULTILABEL}." if role in ("actual", "predicted") else ""

@@ -28,6 +28,9 @@ _TRIAL_ROWS = 20_000
 
 
 class Dataset:
+    _is_long = False  # whether an id has a row for each model
+    takes_several_answers = False  # whether "predicted" may name a column for each model
+
     def __init__(
         self,
         paths: Any,
@@ -41,7 +44,7 @@ class Dataset:
         id: str | int | None = None,
     ) -> None:
         """`other_models` has the files of each model after the first, if they have files of their own."""
-        if id is not None and truth is None and not other_models:
+        if id is not None and truth is None and not other_models and not self._is_long:
             raise ConfmatError(f"{option('id')} joins two files. Name the file of actuals with {option('truth')}.")
         if not all(isinstance(flag, bool | None) for flag in (header, quotes)):
             raise ConfmatError("header= and quotes= take True or False.")
@@ -61,6 +64,10 @@ class Dataset:
     def is_joined(self) -> bool:
         return len(self._sources) > 1
 
+    @property
+    def joins_by_id(self) -> bool:
+        return self._id is not None
+
     def percent_done(self) -> float:
         sources = [source for side in self._sources for source, _ in side]
         return 100 * sum(source.size * source.share_read for source in sources) / sum(source.size for source in sources)
@@ -76,14 +83,17 @@ class Dataset:
             request = replace(
                 self._request, columns=columns, one_column_will_do=unnamed and len(self._sources) > self._models
             )
-            self.sides = [Side([part_of(*each, request) for each in side]) for side in self._sources]
+            self.sides = self._opened(request, wanted)
             if request.header is False and not any(part.is_numbered for side in self.sides for part in side.parts):
                 raise ConfmatError(
                     f"With {option('header', False)}, columns go by their numbers, from 1, but the first row of "
                     f"{self.sides[0].title} holds names that were asked for or are usual ones. Use one or the other."
                 )
         self.sides = [Side(side.parts, tags) for side in self.sides]
-        return assign(self.sides, self._models, wanted, self._id, self._where)
+        return assign(self.sides, self._models, wanted, self._id, self._where, self.takes_several_answers)
+
+    def _opened(self, request: Request, wanted: Mapping[str, Any]) -> list[Side]:
+        return [Side([part_of(*each, request) for each in side]) for side in self._sources]
 
     def chunks(self) -> Iterator[Chunk]:
         if not self.is_joined:
@@ -105,7 +115,7 @@ class Dataset:
     ) -> Rows:
         """`trial` is given the first rows of a large file, so that a wrong column is refused before all is read."""
         asked = self.open(wanted, tags)
-        total = Total([slot for side in self.sides for slot in side.slots], bins)
+        total = Total([slot for side in self.sides for slot in side.slots], bins, keeps_rows=self._is_long)
         labels = self.of_role("by")
         if not tags:
             labels += [slot for side in self.sides for slot in side.holding(holds_labels)]
@@ -130,10 +140,7 @@ class Dataset:
             several = len(slots) > 1 or naming.is_pattern(wanted)
             names[role] = [slot.name for slot in slots] if several else slots[0].name
             if holds_scores(role):
-                assert cells.scores
-                scores = cells.scores.values
-                if role != "score":
-                    scores = scores[:, [total.scored.index(slots[0])]]
+                scores = total.scores_of(role, cells)
                 columns[role] = Frame(zip(names[role], scores.T)) if several and not numbered else scores
             elif role not in WEIGHT_ROLES:
                 found = [Column(cells.columns[slot.field], (len(cells),), side.orders.get(slot)) for slot in slots]

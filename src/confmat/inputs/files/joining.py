@@ -11,9 +11,9 @@ from confmat.arrays import Array
 from confmat.errors import ConfmatError, listing, plural, shown
 from confmat.inputs.files import cells
 from confmat.inputs.files.sides import Chunk, Side, concatenated, taking
+from confmat.inputs.pivoting import by_match_key
 from confmat.inputs.roles import WEIGHT_ROLES, holds_scores
 from confmat.labels.identity import MISSING, UNMATCHED
-from confmat.labels.spelling import match_key, normal_form
 from confmat.messages import option
 from confmat.tables.coded import Coded
 
@@ -91,6 +91,48 @@ def _zipped(streams: Sequence[Iterator[Chunk]]) -> Iterator[list[Chunk]]:
 
 def by_id(sides: Sequence[Side], models: int) -> Iterator[Chunk]:
     """The first `models` sides are models' files, which must hold the same ids. The columns are held in memory."""
+    ids, wholes = _with_keys(sides)
+    rows = [_row_of_each_id(side, whole, ids) for side, whole in zip(sides, wholes)]
+    for one, other in permutations(range(models), 2):
+        if absent := _described(ids, (rows[one] >= 0) & (rows[other] < 0)):
+            problem = f"{sides[other].title} lacks {absent} of {sides[one].title}."
+            raise ConfmatError(problem, "Both models must be run on the same rows.")
+    if not all(len(whole["key"]) for whole in wholes):
+        return
+    _check_common_ids(sides, wholes, ids, rows[-1])
+    present = np.any([row >= 0 for row in rows], axis=0)
+    chunks = [
+        _spread(side, whole, row[present], _described(ids, present & (row < 0)))
+        for side, whole, row in zip(sides, wholes, rows)
+    ]
+    yield _checked(sides, chunks, cells.take(ids, present.nonzero()[0]))
+
+
+def long_rows(sides: Sequence[Side]) -> Iterator[Chunk]:
+    """The rows of the first side, in which an id may repeat, with any second side's columns beside them.
+
+    "id" has each row's id, and "file" its part. An id that only the second side has gets a row too, of the file -1.
+    """
+    ids, wholes = _with_keys(sides)
+    if not all(len(whole["key"]) for whole in wholes):
+        return
+    chunk, keys, files = wholes[0], wholes[0]["key"], wholes[0]["part"]
+    if len(sides) > 1:
+        truth_rows = _row_of_each_id(sides[1], wholes[1], ids)
+        _check_common_ids(sides, wholes, ids, truth_rows)
+        is_answered = np.bincount(keys, minlength=len(ids)) > 0
+        unanswered = ~is_answered & (truth_rows >= 0)
+        none = np.full(np.count_nonzero(unanswered), -1)
+        own_rows = np.append(np.arange(len(keys)), none)
+        keys, files = np.append(keys, unanswered.nonzero()[0]), np.append(files, none)
+        answers = _spread(sides[0], wholes[0], own_rows, _described(ids, unanswered))
+        truth = _spread(sides[1], wholes[1], truth_rows[keys], _described(ids, is_answered & (truth_rows < 0)))
+        chunk = _checked(sides, [answers, truth])
+    yield {**chunk, "id": Coded(ids.to_pylist(), keys), "file": files}
+
+
+def _with_keys(sides: Sequence[Side]) -> tuple[pa.Array, list[Chunk]]:
+    """The distinct ids, and each side's rows that count, with each one's place among the ids as "key"."""
     wholes = [_whole(side) for side in sides]
     ids, keys = _numbered([_comparable(whole.pop(side.of_role("id")[0])) for side, whole in zip(sides, wholes)])
     # An id that a filter removes from one file leaves them all; it is not one that went unanswered.
@@ -104,23 +146,20 @@ def by_id(sides: Sequence[Side], models: int) -> Iterator[Chunk]:
         side.kept({**whole, "key": key, "passes": whole["passes"] & ~gone[key]}, False)
         for side, whole, key in zip(sides, wholes, keys)
     ]
-    rows = [_row_of_each_id(side, whole, ids) for side, whole in zip(sides, wholes)]
-    for one, other in permutations(range(models), 2):
-        if absent := _described(ids, (rows[one] >= 0) & (rows[other] < 0)):
-            problem = f"{sides[other].title} lacks {absent} of {sides[one].title}."
-            raise ConfmatError(problem, "Both models must be run on the same rows.")
-    if not all(len(whole["key"]) for whole in wholes):
-        return
-    if not ((rows[0] >= 0) & (rows[-1] >= 0)).any():
+    is_blank = cells.as_numpy(pc.binary_length(ids)) == 0
+    for side, whole in zip(sides, wholes):
+        if (blank := is_blank[whole["key"]]).any():
+            raise ConfmatError(
+                f"{side.at(whole, blank.argmax())}: the id is missing, in {blank.sum():,} of the rows. Each needs one."
+            )
+    return ids, wholes
+
+
+def _check_common_ids(sides: Sequence[Side], wholes: Sequence[Chunk], ids: pa.Array, last_rows: Array) -> None:
+    if (last_rows[wholes[0]["key"]] < 0).all():
         first, last = (shown(ids[whole["key"][0]].as_py()) for whole in (wholes[0], wholes[-1]))
         problem = f"{sides[0].title} and {sides[-1].title} have no id in common: one has {first}, the other {last}."
         raise ConfmatError(problem, f"Check {option('id')}.")
-    present = np.any([row >= 0 for row in rows], axis=0)
-    chunks = [
-        _spread(side, whole, row[present], _described(ids, present & (row < 0)))
-        for side, whole, row in zip(sides, wholes, rows)
-    ]
-    yield _checked(sides, chunks, cells.take(ids, present.nonzero()[0]))
 
 
 def _whole(side: Side) -> Chunk:
@@ -147,11 +186,6 @@ def _comparable(ids: pa.Array) -> pa.Array:
 
 def _row_of_each_id(side: Side, whole: Chunk, ids: pa.Array) -> Array:
     """-1 where the side lacks the id."""
-    blank = (cells.as_numpy(pc.binary_length(ids)) == 0)[whole["key"]]
-    if blank.any():
-        raise ConfmatError(
-            f"{side.at(whole, blank.argmax())}: the id is missing, in {blank.sum():,} of the rows. Each needs one."
-        )
     if repeated := _described(ids, np.bincount(whole["key"], minlength=len(ids)) > 1):
         raise ConfmatError(
             f"{side.title} repeats {repeated}.", f"Keep one row for each, or pick rows with {option('where')}."
@@ -187,22 +221,19 @@ def _spread(side: Side, whole: Chunk, rows: Array, lacking: str) -> Chunk:
 
 
 def _checked(sides: Sequence[Side], chunks: Sequence[Chunk], ids: pa.Array | None = None) -> Chunk:
-    """The sides' chunks as one, if the two models' files agree on the actuals."""
+    """The sides' chunks as one, if the models' files agree on the actuals."""
     joined = {key: column for chunk in chunks for key, column in chunk.items()}
     joined["sides"] = chunks  # each with its own lines, for messages
-    for one, other in zip(sides[0].of_role("actual"), sides[-1].of_role("other_actual")):
-        both = Coded.concatenate([_by_match_key(joined[slot]) for slot in (one, other)])
-        differ = np.not_equal(*np.split(both.codes, 2))
-        if differ.any():
-            row = int(differ.argmax())
-            place = sides[0].at(chunks[0], row) if ids is None else f"id {shown(ids[row].as_py())}"
-            labels = " and ".join(shown(joined[slot].values[joined[slot].codes[row]]) for slot in (one, other))
-            raise ConfmatError(
-                f"{sides[0].title} and {sides[-1].title} disagree on the actual ({place}: {labels}).",
-                f"If the rows are in another order, join them with {option('id')}." if ids is None else "",
-            )
+    owner, own = next((side, chunk) for side, chunk in zip(sides, chunks) if side.of_role("actual"))
+    for side in sides:
+        for slots in zip(owner.of_role("actual"), side.of_role("other_actual")):
+            both = Coded.concatenate([by_match_key(joined[slot]) for slot in slots])
+            if (differ := np.not_equal(*np.split(both.codes, 2))).any():
+                row = int(differ.argmax())
+                place = owner.at(own, row) if ids is None else f"id {shown(ids[row].as_py())}"
+                labels = " and ".join(shown(joined[slot].values[joined[slot].codes[row]]) for slot in slots)
+                raise ConfmatError(
+                    f"{owner.title} and {side.title} disagree on the actual ({place}: {labels}).",
+                    f"If the rows are in another order, join them with {option('id')}." if ids is None else "",
+                )
     return joined
-
-
-def _by_match_key(column: Coded) -> Coded:
-    return column.renamed(match_key(normal_form(value), "fold") for value in column.values)

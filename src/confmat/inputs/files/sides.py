@@ -180,7 +180,7 @@ def _is_label(role: str) -> bool:
 
 
 def _is_coded(role: str) -> bool:
-    return _is_label(role) or role in (*KEY_ROLES, "where")
+    return _is_label(role) or role in (*KEY_ROLES, "where", "model")
 
 
 def _spelled(values: Sequence[Any]) -> list[Value]:
@@ -203,7 +203,7 @@ def _numbers(part: Part, batch: Batch, slot: Slot, place: int, reader: numbers.N
     found, bad = reader.read(batch.columns[place])
     if slot.role in WEIGHT_ROLES and found.ndim == 1:
         bad = bad | ~np.isfinite(found) | ((found < 0) & (slot.role != "amount"))
-    elif found.ndim > 1 and slot.role != "score":
+    elif found.ndim > 1 and not holds_scores(slot.role):
         bad = np.ones_like(bad)
     if not (bad & counted).any():
         if slot.role == "frequency":
@@ -215,9 +215,7 @@ def _numbers(part: Part, batch: Batch, slot: Slot, place: int, reader: numbers.N
     if text and numbers.is_ambiguous(text) and np.isnan(found[row]).all():
         raise ConfmatError(f"{start}, where the mark could part decimals or thousands. Write 1234 or 1.2340.")
     need = "a finite number that is not negative" if slot.role in ("weight", "frequency") else "a number"
-    raise ConfmatError(
-        f"{start}, but the {slot.role.replace('_', ' ')} must be {need}. Mend the cell or remove the row."
-    )
+    raise ConfmatError(f"{start}, but the {slot.role} must be {need}. Mend the cell or remove the row.")
 
 
 def taking(chunk: Chunk, rows: Array) -> Chunk:

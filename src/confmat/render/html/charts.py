@@ -1,13 +1,14 @@
 """The report's charts, and the stops of its threshold slider."""
 
+import math
 from typing import Any
 
 import numpy as np
 
 from confmat.arrays import Array
-from confmat.render.blocks import Curves, Line, Slider
+from confmat.render.blocks import Curves, Dots, Line, Slider
 from confmat.render.html.matrices import part_texts
-from confmat.render.numbers import bounds_text, count_text, figure, percent, threshold_text
+from confmat.render.numbers import bounds_text, count_text, figure, interval_text, percent, threshold_text
 from confmat.render.wording import label_text, quoted
 
 _LENGTH = 300  # of an edge of a chart's square, in its own units
@@ -49,6 +50,26 @@ def chart(curves: Curves, slider: Slider | None) -> dict[str, Any]:
         "guide": curves.guide and _up(np.array(curves.guide.heights)),
         "ticks": [(_LENGTH * share, f"{low + share * (high - low):.3g}", f"{1 - share:g}") for share in _TICKS],
     }
+
+
+def dots(block: Dots) -> dict[str, Any]:
+    """For one series. Each place is a percentage of the width."""
+    (series,) = block.series.values()
+    ends = np.array([(found.value, found.low, found.high) for found in series])
+    finite = ends[np.isfinite(ends)]
+    low, high = (finite.min(), finite.max()) if len(finite) else _SHARES
+    places = ((ends - low) / (high - low or 1)).clip(0, 1) * 100
+    rows = [
+        {
+            "name": name,
+            "text": interval_text(found),
+            "verdict": verdict,
+            "places": [None if math.isnan(x) else x for x in at],
+        }
+        for name, found, verdict, at in zip(block.names, series, block.verdicts, places.round(1).tolist())
+    ]
+    key = {verdict: words for verdict, words in block.key.items() if verdict in block.verdicts}
+    return {"title": block.title, "across": block.across, "rows": rows, "key": key, "ends": [figure(low), figure(high)]}
 
 
 def slider(block: Slider) -> dict[str, Any]:

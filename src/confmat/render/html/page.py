@@ -91,6 +91,8 @@ def _section(block: blocks.Section, slider: blocks.Slider | None) -> tuple[str, 
         case blocks.Panels():
             curves = [chart for chart in block.charts if isinstance(chart, blocks.Curves)]
             return "charts", {"charts": [charts.chart(each, slider) for each in curves]}
+        case blocks.Dots():
+            return "dots", charts.dots(block)
         case blocks.Slider():
             return "slider", charts.slider(block)
     assert_never(block)

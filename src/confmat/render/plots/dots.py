@@ -34,7 +34,7 @@ def draw(dots: Dots, canvas: Canvas) -> Axes:
     if len(series) > 1:
         for row in range(0, count, 2):
             ax.axhspan(row - 0.5, row + 0.5, color=theme.muted, alpha=0.08, linewidth=0)
-    if dots.verdicts:
+    if dots.of_differences:
         ax.axvline(0, color=theme.muted, linewidth=1)
     charts.frame(ax, theme, "x")
     left = _name_rows(ax, dots, theme)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from confmat.arrays import Array
 from confmat.errors import ConfmatError, check_share, shown
 from confmat.messages import either, option
 from confmat.queries import building
-from confmat.queries.costs import checked_prices
+from confmat.queries.costs import check_amounts, checked_prices
+from confmat.queries.parsing import parse
 from confmat.queries.requirements import Requirement, requirements
 from confmat.queries.settings import Settings
 from confmat.refusals import TAKE_AT_ITS_WORD
@@ -35,6 +37,14 @@ class Choice:
     cost: float | None = None  # over all rows
     keywords: Mapping[str, float] = field(default_factory=dict)  # the prevalence and beta that it was chosen for
     rule: Rule | None = None
+    plain: tuple[str, ...] = ()  # the constraints that are met only on these rows
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        """What a matrix at this threshold keeps of it, as `Schema.point`."""
+        prices = dict(self.rule.prices) if self.rule else {}
+        given = {"goal": self.goal, "constraints": self.constraints, "cost": prices, **self.keywords}
+        return {"threshold": self.threshold, **{term: value for term, value in given.items() if value}}
 
 
 def choose(
@@ -53,6 +63,9 @@ def choose(
         raise ConfmatError("A threshold cannot be chosen without both positive and negative rows.")
     constraints = requirements(subject_to)
     confidence = check_share("confidence", confidence) if constraints and confidence is not None else None
+    # A number of alerts is a fact about these rows, and has no population to hold on.
+    plain = tuple(each.text for each in constraints if not confidence or not parse(each.metric)[0].has_interval)
+    confidence = None if len(plain) == len(constraints) else confidence
     steps = Steps(scoring, spread_places(scoring, _MOST_TESTED) if confidence else slice(None))
     queries = [_query(steps, constraint.metric, keywords) for constraint in constraints]
     allowed = _met_on_these_rows(steps, constraints, queries)
@@ -72,12 +85,12 @@ def choose(
     else:
         goal, rule = "the lowest cost", Rule(dict(checked_prices(cost)), True, keywords.get("prevalence"), limits)
         threshold, total = _cheapest(steps, rule, allowed)
-    return Choice(threshold, goal, tuple(each.text for each in constraints), confidence, total, keywords, rule)
+    return Choice(threshold, goal, tuple(each.text for each in constraints), confidence, total, keywords, rule, plain)
 
 
 def _limit(steps: Steps, query: Query, bound: Bound, allowed: Array, confidence: float | None) -> tuple[Query, Bound]:
     """A guarantee asks the rows for more than the bound. The loosest value that passed shows how much."""
-    if confidence is None:
+    if confidence is None or not query.metric.has_interval:
         return query, bound
     passed = steps.values(query)[allowed]
     return query, Bound(float(passed.min() if bound.at_least else passed.max()), bound.at_least)
@@ -94,8 +107,7 @@ def _query(steps: Steps, name: str, keywords: Mapping[str, float]) -> Query:
 
 def _cheapest(steps: Steps, rule: Rule, allowed: Array) -> tuple[float, float]:
     """The threshold and its cost."""
-    if rule.needs_amounts and steps.scoring.counts.weights.amount is None:
-        raise ConfmatError(f"A cost of 'amount' needs each row's amount. Give the sweep {option('amount')}.")
+    check_amounts(rule.prices, steps.scoring.counts.weights.amount)
     amounts = steps.amounts if rule.needs_amounts else None
     costs = rule.cost(steps.tally, amounts)
     place = choosing.best_place(steps.tally, -costs, allowed)
@@ -128,8 +140,8 @@ def _met_on_these_rows(steps: Steps, constraints: Sequence[Requirement], queries
 def _guaranteed(
     steps: Steps, constraints: Sequence[Requirement], queries: Sequence[Query], allowed: Array, confidence: float
 ) -> Array:
-    """The constraints share the risk equally."""
-    risk = (1 - confidence) / len(constraints)
+    """The constraints that are tested share the risk equally."""
+    risk = (1 - confidence) / sum(query.metric.has_interval for query in queries)
     for place, (constraint, query) in enumerate(zip(constraints, queries)):
         if query.metric.has_interval:
             allowed = allowed & guarantees.guaranteed(steps, query, constraint.bound, risk)
@@ -152,8 +164,10 @@ def _best_offer(
     """How far the constraint that failed must give way, while the others hold."""
     others = np.ones(len(steps.thresholds), bool)
     for place, (constraint, query) in enumerate(zip(constraints, queries)):
-        if place != failed:
+        if place != failed and query.metric.has_interval:
             others &= guarantees.guaranteed(steps, query, constraint.bound, risk)
+        elif place != failed:
+            others &= constraint.bound.is_met(steps.values(query))
     constraint = constraints[failed]
     best = guarantees.best_guarantee(steps, queries[failed], constraint.bound, risk, others)
     if best is None:

@@ -14,7 +14,7 @@ from confmat.render import columns
 from confmat.render.blocks import Compact, Dots, Panels, Section, Table
 from confmat.render.room import Room
 from confmat.results.common import metric_blocks
-from confmat.results.common.curves import Sweeps
+from confmat.results.common.curves import MOST_LINES, Sweeps
 from confmat.results.common.group_blocks import group_dots, group_table
 from confmat.results.common.score_summary import ScoreSummary
 from confmat.results.common.summary import OF_CLASSES, Examples, Plot
@@ -25,7 +25,6 @@ from confmat.stats.query import Query
 from confmat.stats.samples.scored import Scoring
 from confmat.tables.predicting import scores_of_one_label
 
-_MOST_LINES = 8
 _OF_EACH = ("roc_auc", "average_precision")
 
 
@@ -80,9 +79,12 @@ class ColumnSummary(ScoreSummary):
 
     def _sweeps(self, room: Room) -> Sweeps:
         areas, size = self.class_metrics["roc_auc"].value, self.grid.size
-        worst = [place for place in self.worst_first[:_MOST_LINES].tolist() if not np.isnan(areas[place])]
-        sweeps = [(self.class_name(place, room), Scoring(scores_of_one_label(self.grid, place))) for place in worst]
-        scope = f", the worst {_MOST_LINES} of {size:,} classes" if size > _MOST_LINES else ""
+        worst = [place for place in self.worst_first[:MOST_LINES].tolist() if not np.isnan(areas[place])]
+        sweeps = [
+            (self.class_name(place, room), Scoring(scores_of_one_label(self.scoring.own_grid, place)))
+            for place in worst
+        ]
+        scope = f", the worst {MOST_LINES} of {size:,} classes" if size > MOST_LINES else ""
         return Sweeps(sweeps, self.settings.confidence, scope, guessing=False)
 
     def sections(self, room: Room, examples: Examples) -> Iterator[Section]:

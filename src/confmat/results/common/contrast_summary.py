@@ -1,6 +1,5 @@
 """The summary of two models' labels, paired or not."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -9,32 +8,27 @@ from typing import Any, Self
 import numpy as np
 
 from confmat.arrays import Array
-from confmat.errors import plural, shown
+from confmat.errors import plural
 from confmat.labels.identity import UNANSWERED
 from confmat.messages import Message
 from confmat.queries import building
 from confmat.queries.settings import Settings
 from confmat.render import columns
-from confmat.render.blocks import Aside, ChangeMatrix, Column, Compact, Dots, Matrices, Matrix, Section, Table, Verdict
+from confmat.render.blocks import Aside, ChangeMatrix, Column, Compact, Dots, Matrices, Matrix, Section, Standing, Table
 from confmat.render.numbers import signed_count
 from confmat.render.room import Room
-from confmat.render.wording import and_joined, label_text, quoted
+from confmat.render.wording import label_text, quoted
 from confmat.results.common import metric_blocks
-from confmat.results.common.difference_summary import (
-    DIFFERENCE,
-    MODELS,
-    DifferenceSummary,
-    fall_text,
-    undefined_text,
-    untested_text,
-)
+from confmat.results.common.difference_summary import DIFFERENCE, DifferenceSummary
 from confmat.results.common.group_blocks import MOST_PANELS, largest_groups
 from confmat.results.common.label_summary import LabelSummary
 from confmat.results.common.summary import OF_CELLS, OF_CLASSES, OF_COUNTS, Examples, Plot
+from confmat.stats.differences.changes import Change, level_for
 from confmat.stats.differences.contrast import Contrast
 from confmat.stats.interval import Interval
 from confmat.stats.ordering import worst_first
 from confmat.stats.query import Query
+from confmat.tables.counts import MODELS
 
 _UNPAIRED = (
     "This comparison is unpaired: the matrices do not say which rows changed, so it takes a larger difference to show."
@@ -102,29 +96,39 @@ class ContrastSummary(DifferenceSummary[LabelSummary]):
             for place in chosen[worst_first(self._recall.metric, change[chosen])].tolist()
         }
 
-    @cached_property
-    def failures(self) -> list[str]:
-        """The chance of a false alarm is shared out: half to the classes, a quarter each to accuracy and macro F1."""
-        if self.grid.n and not self.design.has_intervals:
-            return [untested_text(self.design)]
-        found = list(self.overall_failures)
-        for place in self.regressions:
-            what, (before, after) = f"the recall of {shown(self.classes.labels[place])}", self._recalls
-            found.append(fall_text(what, before[place], after[place], self.contrast.recall_falls[place]))
-        return found
+    @property
+    def gated(self) -> dict[str, float]:
+        """The other half of the risk goes to the classes."""
+        return {"accuracy": 0.25, "macro_f1": 0.25}
+
+    @property
+    def tested(self) -> list[str]:
+        return [*self.gated, f"any {self.noun}'s recall"]
+
+    def _plain_difference(self, name: str, confidence: float) -> tuple[Query, float, float, Interval]:
+        query, contrast = building.of_labels(self.after.grid, name), self.contrast
+        return query, contrast.before.value(query), contrast.after.value(query), contrast.difference(query, confidence)
 
     @cached_property
-    def overall_failures(self) -> list[str]:
-        # The intervals are two-sided, so a fall beyond one at this level has a quarter of the risk.
-        contrast, found, level = self.contrast, [], 1 - (1 - self.settings.confidence) / 2
-        for name in ("accuracy", "macro_f1"):
-            query = building.of_labels(self.after.grid, name)
-            change = contrast.difference(query, level)
-            if math.isnan(change.value):
-                found.append(undefined_text(name))
-            elif change.high < 0:
-                found.append(fall_text(name, contrast.before.value(query), contrast.after.value(query), change.p_value))
-        return found
+    def changes(self) -> list[Change]:
+        def of_class(place: int, p_values: Array, is_better: bool) -> Change:
+            name, (before, after) = quoted(self.classes.labels[place]), self._recalls
+            is_tolerated = not is_better and self._is_tolerated(place)
+            return Change(name, before[place], after[place], p_values[place], is_better, is_tolerated, place)
+
+        contrast = self.contrast
+        falls = [of_class(place, contrast.recall_falls, False) for place in self.regressions]
+        rises = [
+            of_class(place, contrast.recall_rises, True) for place in contrast.improvements(self.settings.confidence)
+        ]
+        return [*self.overall_changes, *falls, *rises]
+
+    def _is_tolerated(self, place: int) -> bool:
+        """For a class whose recall fell. Its interval allows for the number of classes, by Bonferroni's correction."""
+        if not self.settings.tolerance:
+            return False
+        level = level_for(0.5 / np.count_nonzero(self.contrast.after.support), self.settings.confidence)
+        return -self.contrast.difference(replace(self._recall, place=place), level).high <= self.settings.tolerance
 
     @property
     def heading(self) -> str:
@@ -153,13 +157,10 @@ class ContrastSummary(DifferenceSummary[LabelSummary]):
     def _further_findings(self) -> list[str]:
         found, regardless = [], ", whatever their weights" if self.is_weighted else ""
         if changed := self.contrast.fixed_and_broken:
-            found.append(f"It fixes {plural(changed[0], 'row')} and breaks {changed[1]:,}{regardless}.")
-        fallen = [quoted(self.classes.labels[place]) for place in self.regressions]
-        if len(fallen) > 6:
-            fallen[5:] = [f"{len(fallen) - 5:,} more"]
-        if fallen:
-            return [*found, f"Recall really fell for {and_joined(fallen)}."]
-        return [*found, f"No {self.noun}'s recall fell by more than chance could explain, given how many were tested."]
+            found.append(f"The candidate fixes {plural(changed[0], 'row')} and breaks {changed[1]:,}{regardless}.")
+        if self.changes and not self.regressions:
+            found.append(f"No {self.noun}'s recall fell by more than chance could explain, given how many were tested.")
+        return found
 
     def _recall_table(self, room: Room) -> Iterator[Table]:
         if not (changes := self._most_changed(room)):
@@ -228,10 +229,10 @@ class ContrastSummary(DifferenceSummary[LabelSummary]):
             "Change in recall" if len(changes) == self.grid.size else f"The {len(changes)} largest changes in recall"
         )
         names = [self.class_name(place, room) for place in changes]
-        verdicts: list[Verdict] = ["worse" if place in self.regressions else "unclear" for place in changes]
+        verdicts: list[Standing] = ["worse" if place in self.regressions else "unclear" for place in changes]
         across, series = metric_blocks.axis_title(self, DIFFERENCE), {"": list(changes.values())}
-        key: dict[Verdict, str] = {"worse": "really fell", "unclear": "no clear fall"} if self.regressions else {}
-        return Dots(title, across, names, series, verdicts, key)
+        key: dict[Standing, str] = {"worse": "really fell", "unclear": "no clear fall"} if self.regressions else {}
+        return Dots(title, across, names, series, verdicts, key, of_differences=True)
 
     def plots(self) -> dict[str, Plot]:
         own = {

@@ -9,9 +9,12 @@ from confmat.queries import building
 from confmat.render.blocks import Curves, Guide, Line, Observed
 from confmat.render.numbers import brief, figure
 from confmat.render.room import Room
+from confmat.results.common.summary import Plot
 from confmat.stats.intervals import scores
 from confmat.stats.samples.scored import Scoring
 from confmat.stats.thresholds.steps import Steps, spread_places
+
+MOST_LINES = 8
 
 
 def along(steps: Steps, name: str) -> Array:
@@ -37,6 +40,9 @@ class Sweeps:
 
     def _steps(self, room: Room) -> list[tuple[str, Steps]]:
         return [(name, Steps(scoring, spread_places(scoring, room.points))) for name, scoring in self._sweeps]
+
+    def plots(self) -> dict[str, Plot]:
+        return {"roc": Plot(self.roc, ["confidence"]), "pr": Plot(self.precision_recall, ["confidence"])}
 
     def roc(self, room: Room) -> Curves:
         lines = []

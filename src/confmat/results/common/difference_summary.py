@@ -2,41 +2,32 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from confmat.formulas.registry import Metric
 from confmat.formulas.tally import Proportion
 from confmat.queries.settings import Settings
 from confmat.render import columns
-from confmat.render.blocks import Column, Compact, Dots, Findings, Groups, Notes, Table, Verdict
-from confmat.render.numbers import figure, p_figure, p_text
+from confmat.render.blocks import Column, Compact, Dots, Findings, Groups, Notes, Standing, Table
+from confmat.render.numbers import digits_between, from_to, p_figure, p_text
 from confmat.render.room import Room
 from confmat.render.scalars import Path
-from confmat.render.wording import difference_title, label_text
-from confmat.results.common import metric_blocks, metric_data
+from confmat.render.wording import difference_title, label_text, quoted
+from confmat.results.common import metric_blocks, metric_data, verdict
 from confmat.results.common.group_blocks import group_dots, group_table
 from confmat.results.common.summary import Plot, Summary
 from confmat.stats.designs.design import Design
+from confmat.stats.differences.changes import Change, least_gain_and_loss, level_for
+from confmat.stats.interval import Interval
 from confmat.stats.query import Query
+from confmat.tables.counts import BASELINE, CANDIDATE, MODELS
 from confmat.tables.grid import Grid
+from confmat.typing import Verdict
 
-BASELINE, CANDIDATE = MODELS = ("baseline", "candidate")
 DIFFERENCE = difference_title(MODELS)
 Own = TypeVar("Own", bound=Summary)
-
-
-def fall_text(what: str, before: float, after: float, p_value: float | None) -> str:
-    return f"{what} fell from {figure(before)} to {figure(after)} ({p_text(p_value)})"
-
-
-def undefined_text(name: str) -> str:
-    return f"{name} is undefined, so a fall cannot be ruled out"
-
-
-def untested_text(design: Design) -> str:
-    need = "two clusters or more" if design.clusters is not None else "clusters, for arrays with several axes"
-    return f"a test needs {need}, so a fall cannot be ruled out"
 
 
 class DifferenceSummary(Summary, Generic[Own]):
@@ -50,7 +41,16 @@ class DifferenceSummary(Summary, Generic[Own]):
     @property
     @abstractmethod
     def headline(self) -> str:
-        """The metric that the verdict is on."""
+        """The metric whose figures follow the verdict."""
+
+    @property
+    @abstractmethod
+    def gated(self) -> Mapping[str, float]:
+        """The metrics that the gate and the verdict test, each with its share of the chance of a false alarm."""
+
+    @abstractmethod
+    def _plain_difference(self, name: str, confidence: float) -> tuple[Query, float, float, Interval]:
+        """With both models' values, and whatever the settings' keywords and methods are."""
 
     @property
     def is_paired(self) -> bool:
@@ -77,25 +77,67 @@ class DifferenceSummary(Summary, Generic[Own]):
     def judged_on(self, metric: Metric) -> Summary:
         return self.after.judged_on(metric)
 
-    def findings(self) -> list[str]:
-        name, change = self.headline, self.estimate(self.headline)
-        if change.p_value is None or math.isnan(change.value):
-            return [f"The difference in {name} is undefined."]
-        before, after = map(figure, self.values(name))
-        if not self.design.has_intervals:
-            return [f"On these rows, {name} goes from {before} to {after}."]
-        verdict = "neither clearly better nor clearly worse"
-        if change.p_value <= 1 - self.settings.confidence:
-            verdict = "better" if change.value > 0 else "worse"
-        overall = (
-            f"The {CANDIDATE} is {verdict} in {name}, which goes from {before} to {after} ({p_text(change.p_value)})."
-        )
-        return [overall, *self._further_findings()]
+    @cached_property
+    def _gated_differences(self) -> dict[str, tuple[Query, float, float, Interval]]:
+        levels = {name: level_for(share, self.settings.confidence) for name, share in self.gated.items()}
+        return {name: self._plain_difference(name, level) for name, level in levels.items()}
+
+    @cached_property
+    def overall_changes(self) -> list[Change]:
+        found = []
+        for name, (query, before, after, difference) in self._gated_differences.items():
+            gain, loss = least_gain_and_loss(query.metric, difference)
+            if gain > 0 or loss > 0:
+                is_tolerated = 0 < loss <= self.settings.tolerance
+                found.append(Change(name, before, after, difference.p_value, gain > 0, is_tolerated))
+        return found
 
     @property
-    def overall_failures(self) -> list[str]:
-        """Without those of single classes, which the findings name."""
-        return self.failures
+    def changes(self) -> list[Change]:
+        return self.overall_changes
+
+    @property
+    def _why_untested(self) -> str:
+        """Why the gate cannot rule a fall out, if it cannot."""
+        if self.grid.n and not self.design.has_intervals:
+            has_clusters = self.design.clusters is not None
+            return (
+                f"a test needs {'two clusters or more' if has_clusters else 'clusters, for arrays with several axes'}"
+            )
+        undefined = [name for name, (*_, difference) in self._gated_differences.items() if math.isnan(difference.value)]
+        return f"{undefined[0]} is undefined" if undefined else ""
+
+    @property
+    def verdict(self) -> Verdict:
+        return "unclear" if self._why_untested else verdict.verdict_of(self.changes)
+
+    @property
+    def failures(self) -> list[str]:
+        if self._why_untested:
+            return [f"{self._why_untested}, so a fall cannot be ruled out"]
+        return verdict.failures(self.changes, self.settings.tolerance)
+
+    @property
+    def tested(self) -> list[str]:
+        return list(self.gated)
+
+    def findings(self) -> list[str]:
+        name, change = self.headline, self.estimate(self.headline)
+        test = f" ({p_text(change.p_value)})" if self.design.has_intervals else ""
+        figures = (
+            [] if math.isnan(change.value) else [f"On these rows, {name} goes {from_to(*self.values(name))}{test}."]
+        )
+        if self._why_untested:
+            return [f"There is no verdict, since {self._why_untested}.", *figures]
+        said = verdict.sentences(self.changes, self.tested, self.settings.tolerance)
+        return [*said, *figures, *self._further_findings()]
+
+    @property
+    def heading(self) -> str:
+        if not self.grid.schema.models:
+            return super().heading
+        before, after = map(quoted, self.grid.schema.models)
+        return f"The baseline is {before} and the candidate is {after}: {super().heading}"
 
     def _further_findings(self) -> list[str]:
         return []
@@ -109,8 +151,8 @@ class DifferenceSummary(Summary, Generic[Own]):
 
     def write_up(self, room: Room) -> Iterator[Compact]:
         """The verdict comes first, with what would fail the gate."""
-        failures = [f"Regression: {why}." for why in self.overall_failures] if self.design.has_intervals else []
-        yield Findings([*self.findings(), *failures])
+        failures = [] if self._why_untested else verdict.failures(self.overall_changes, self.settings.tolerance)
+        yield Findings([*self.findings(), *(f"Regression: {why}." for why in failures)])
         yield self.heading
         yield from self.tables(room)
         yield Notes(self.notes)
@@ -119,12 +161,14 @@ class DifferenceSummary(Summary, Generic[Own]):
         names = self.shown_names
         changes = list(map(self.estimate, names))
         shown = [columns.labels("metric", names)]
+        clear = [name for name, change in zip(names, changes) if change.low > 0 or change.high < 0]
+        digits = min(max((digits_between(*self.values(name)) for name in clear), default=3), 6)
         for model, own in zip(MODELS, (self.before, self.after)):
-            column = columns.figures(model, map(own.value, names))
+            column = columns.figures(model, map(own.value, names), digits)
             if room.fractions:
                 column = columns.with_fractions(column, map(metric_blocks.of_rows, map(own.fraction, names)))
             shown.append(column)
-        shown.append(columns.differences(changes))
+        shown.append(columns.differences(changes, digits))
         if self.design.has_intervals:
             shown.append(columns.bounds(self.settings.confidence, changes))
             shown.append(Column("p", [change.p_value for change in changes], p_figure))
@@ -133,12 +177,12 @@ class DifferenceSummary(Summary, Generic[Own]):
     def group_table(self, room: Room) -> Iterator[Groups]:
         return group_table(self, room, difference=DIFFERENCE)
 
-    def _verdict(self, name: str) -> Verdict:
-        change = self.estimate(name)
-        if not (change.low > 0 or change.high < 0) or self.query(name).metric.better is None:
+    def _standing(self, name: str) -> Standing:
+        metric = self.query(name).metric
+        gain, loss = least_gain_and_loss(metric, self.estimate(name))
+        if metric.better is None or not (gain > 0 or loss > 0):
             return "unclear"
-        rose, higher_is_better = change.low > 0, self.query(name).metric.better != "lower"
-        return "better" if rose == higher_is_better else "worse"
+        return "better" if gain > 0 else "worse"
 
     def _metric_dots(self, room: Room) -> Dots:
         return Dots(
@@ -146,8 +190,9 @@ class DifferenceSummary(Summary, Generic[Own]):
             metric_blocks.axis_title(self, DIFFERENCE),
             list(map(label_text, self.shown_names)),
             {"": list(map(self.estimate, self.shown_names))},
-            list(map(self._verdict, self.shown_names)),
+            list(map(self._standing, self.shown_names)),
             {"better": "better", "worse": "worse", "unclear": "unclear"},
+            of_differences=True,
         )
 
     def plots(self) -> dict[str, Plot]:
@@ -166,13 +211,15 @@ class DifferenceSummary(Summary, Generic[Own]):
             yield from (((model, *path), value) for path, value in metric_data.scalars(summary, self.names, {}))
 
     def _json(self, labels: list[Any]) -> dict[str, Any]:
+        names = dict(zip(MODELS, ({"name": name} for name in self.grid.schema.models)))
         return {
             "paired": self.is_paired,
             "differences": metric_data.json_metrics(self, self.names),
+            "verdict": self.verdict,
             "failures": self.failures,
             **self._json_of_changes(labels),
-            BASELINE: self.before.json_of_rows(labels),
-            CANDIDATE: self.after.json_of_rows(labels),
+            BASELINE: names.get(BASELINE, {}) | self.before.json_of_rows(labels),
+            CANDIDATE: names.get(CANDIDATE, {}) | self.after.json_of_rows(labels),
         }
 
     def _json_of_changes(self, labels: list[Any]) -> dict[str, Any]:

@@ -107,19 +107,20 @@ def largest_groups(summary: S, most: int) -> tuple[str, list[tuple[Any, S]]]:
     return title, groups
 
 
-def plotted_groups(summary: S, room: Room) -> tuple[str, list[str], list[S]]:
-    """For a row each: the title, the rows' names and the groups."""
+def plotted_groups(summary: Summary, room: Room) -> tuple[str, list[str], list[Any]]:
+    """For a row each: the title, the rows' names and the groups' keys."""
     check_groups(summary)
     groups, total = worst_groups(summary, room.groups)[1], len(summary.groups)
     which = "the worst first" if len(groups) == total else f"the worst {len(groups)} of {total:,}"
     names = [f"{label_text(key, 28)} (n = {group.grid.n:,}{small_mark(group)})" for key, group in groups]
-    return f"By {label_text(summary.by, 40)}: {which}", names, [group for _, group in groups]
+    return f"By {label_text(summary.by, 40)}: {which}", names, [key for key, _ in groups]
 
 
-def group_dots(summary: Summary, room: Room, what: str = "Value") -> Dots:
-    title, names, groups = plotted_groups(summary, room)
+def group_dots(summary: Summary, room: Room, difference: str = "") -> Dots:
+    title, names, keys = plotted_groups(summary, room)
+    groups = [summary.groups[key] for key in keys]
     series = {name: [group.estimate(name) for group in groups] for name in summary.group_names[: room.group_metrics]}
-    return Dots(title, axis_title(summary, what), names, series)
+    return Dots(title, axis_title(summary, difference or "Value"), names, series, of_differences=bool(difference))
 
 
 def small_mark(group: Summary) -> str:

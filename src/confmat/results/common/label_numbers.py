@@ -13,6 +13,7 @@ from confmat.arrays import Array
 from confmat.errors import listing, plural, shown
 from confmat.formulas.registry import find_metric
 from confmat.formulas.tally import Proportion
+from confmat.messages import Message, either
 from confmat.queries import building
 from confmat.queries.parsing import parse
 from confmat.queries.settings import Settings
@@ -29,6 +30,7 @@ from confmat.stats.values import class_fractions
 PER_CLASS = ("precision", "recall", "specificity", "npv", "f1")
 AVERAGES = ("macro_precision", "macro_recall", "macro_f1", "weighted_f1")
 _MOST_RESAMPLED_CLASSES = 100
+_NAMES_FOR_MODELS = ("model", "model_name", "classifier", "estimator")
 _RARE = 0.1  # of the rows
 _FIRST_WHEN_RARE = {"precision": 0, "recall": 1, "f1": 2, "accuracy": 4, "balanced_accuracy": 4}
 
@@ -205,7 +207,7 @@ class LabelNumbers(Summary):
             for key, value in self.settings.keywords_for(name).items():
                 if key in ("weights", "beta") and np.isscalar(value):
                     notes.append(f"{name} is with {key} {value!s}.")
-        notes += [self._on_absent_classes(), *self.sampling_notes]
+        notes += [self._on_absent_classes(), *self.sampling_notes, self._on_pooled_models()]
         return list(dict.fromkeys(filter(None, notes)))
 
     def _why_undefined(self, name: str) -> str:
@@ -230,6 +232,12 @@ class LabelNumbers(Summary):
             return ""
         whose = "" if query.place is None else f" for {shown(labels[query.place])}"
         return f"{metric.name} is undefined{whose}: {metric.undefined}."
+
+    def _on_pooled_models(self) -> str:
+        if self.by.lower() not in _NAMES_FOR_MODELS or self.grid.counts.tags:
+            return ""
+        advice = either("use confmat.rank, with model= and id=", "use confmat rank, with --model and --id")
+        return Message("The figures above the groups pool all the models.", f"To order them by paired tests, {advice}.")
 
     def _on_absent_classes(self) -> str:
         is_absent = self.evaluation.support == 0

@@ -62,6 +62,10 @@ class Storable(Result):
     def __init__(self, table: Table) -> None:
         self._table, self._grid = table, align(table)
 
+    @classmethod
+    def _fits(cls, shape: Shape) -> bool:
+        return shape == cls._shape
+
     @cached_property
     def groups(self) -> dict[GroupKey, Self]:
         return {key: type(self)(grid) for key, grid in self._grid.groups.items()}

@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
@@ -44,6 +44,13 @@ class ScoreSummary(Summary):
     @property
     def losses(self) -> list[str]:
         return ["log_loss", "brier"] if self.scoring.are_probabilities else []
+
+    def usual_names_beside(self, others: Iterable["ScoreSummary"]) -> list[str]:
+        """Those that suit these models' scores too, and that have a paired test worth showing."""
+        unshared = {"ks", "calibration_error"}
+        if not all(other.scoring.are_probabilities for other in others):
+            unshared.update(self.losses)
+        return [name for name in self.usual_names if name not in unshared]
 
     @cached_property
     def names(self) -> list[str]:

@@ -152,6 +152,11 @@ class Summary(ABC):
         return self
 
     @property
+    def of_whom(self) -> str:
+        """Names the model that a requirement is about, where the reader cannot tell."""
+        return ""
+
+    @property
     def failures(self) -> list[str]:
         """Each regression, in words. Only a comparison can have one."""
         return []
@@ -207,7 +212,7 @@ class Summary(ABC):
             facts.append(plural(grid.size, self.noun))
         if has_positive:
             facts.append(f"positive class {quoted(self.classes.positive_label)}")
-        if PREDICTED in grid.counts.columns and (unanswered := grid.unanswered(PREDICTED).total()):
+        if grid.counts.models == [PREDICTED] and (unanswered := grid.unanswered(PREDICTED).total()):
             facts.append(f"{unanswered:,} unanswered")
         if skipped := grid.skipped.total():
             facts.append(f"{skipped:,} skipped")

@@ -1,15 +1,17 @@
 """The summary of one score a row, which sweeps, points and comparisons of scores all show."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from confmat.queries.building import needs_exact_scores
-from confmat.render.blocks import Compact, Curves, Groups, Panels, Section, Slider
+from confmat.render.blocks import Compact, Curves, Groups, Panels, Section, Slider, Table
 from confmat.render.numbers import figure, json_number
 from confmat.render.room import Room
 from confmat.render.wording import quoted
 from confmat.results.common import curves
 from confmat.results.common.group_blocks import group_dots, group_table
+from confmat.results.common.landmarks import Landmark, landmark_json, landmark_table, landmarks_of
 from confmat.results.common.metric_blocks import metric_dots, metric_table
 from confmat.results.common.score_summary import ONE_CLASS_NOTE, ScoreSummary
 from confmat.results.common.slider import slider
@@ -38,8 +40,21 @@ class SweepSummary(ScoreSummary):
     def _on_binned_auc(self) -> str:
         return f", and roc_auc is within {figure(self.scoring.auc_error_bound, 5)} of its exact value"
 
+    @cached_property
+    def landmarks(self) -> list[Landmark]:
+        return landmarks_of(self.scoring)
+
+    def _landmark_table(self) -> Iterator[Table]:
+        if self.landmarks:
+            yield landmark_table(self.landmarks, self.by_weight)
+
+    def document(self) -> dict[str, Any]:
+        document = super().document()
+        return {**document, "thresholds": list(map(landmark_json, self.landmarks))} if self.landmarks else document
+
     def body(self, room: Room) -> Iterator[Compact]:
         yield metric_table(self, room)
+        yield from self._landmark_table()
         yield from self.group_table(room)
 
     def group_table(self, room: Room) -> Iterator[Groups]:
@@ -56,6 +71,7 @@ class SweepSummary(ScoreSummary):
         if self.grid.n:
             yield self._slider(room)
         if self.grid.n and room.details:
+            yield from self._landmark_table()
             yield Panels(self._charts(room))
         yield self.cards("Over all thresholds" if self.grid.n else "Metrics")
         yield from self.group_table(room)

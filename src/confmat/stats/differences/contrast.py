@@ -27,7 +27,7 @@ class Contrast:
 
     @classmethod
     def of_joint(cls, joint: Grid) -> "Contrast":
-        before, after = (Evaluation(joint.part(joint.counts.of_model(model.name))) for model in joint.counts.models)
+        before, after = (Evaluation(joint.of_model(name)) for name in joint.counts.model_names)
         return cls(before, after, joint)
 
     @cached_property
@@ -61,21 +61,37 @@ class Contrast:
         return Changes.between(self.before.confusions, self.after.confusions)
 
     @cached_property
-    def recall_falls(self) -> Array:
-        """For each class, the two-sided p-value for its recall having fallen, after Holm's correction."""
+    def _recall_p_values(self) -> list[Array]:
         if lacking := self.without_intervals:
             raise refusals.needs_clusters(lacking.clusters)
         if self._sample:
-            one_sided = paired.recall_falls(self._sample)
+            falls, rises = paired.recall_p_values(self._sample)
         else:
-            one_sided = unpaired.recall_falls(self.before, self.after, 1 - _USUAL_RISK / max(self.after.grid.size, 1))
-        two_sided: Array = np.minimum(2 * holm(one_sided), 1)
-        return two_sided
+            level = 1 - _USUAL_RISK / max(self.after.grid.size, 1)
+            falls = unpaired.recall_falls(self.before, self.after, level)
+            rises = unpaired.recall_falls(self.after, self.before, level)
+        return [np.minimum(2 * holm(one_sided), 1) for one_sided in (falls, rises)]
+
+    @property
+    def recall_falls(self) -> Array:
+        """For each class, the two-sided p-value for its recall having fallen, after Holm's correction."""
+        return self._recall_p_values[0]
+
+    @property
+    def recall_rises(self) -> Array:
+        return self._recall_p_values[1]
 
     def regressions(self, confidence: float) -> list[int]:
         """The classes whose recall really fell, the clearest first."""
-        order = self.recall_falls.argsort(kind="stable")
-        return [int(place) for place in order[self.recall_falls[order] <= 1 - confidence]]
+        return _significant(self.recall_falls, confidence)
+
+    def improvements(self, confidence: float) -> list[int]:
+        return _significant(self.recall_rises, confidence)
+
+
+def _significant(p_values: Array, confidence: float) -> list[int]:
+    order = p_values.argsort(kind="stable")
+    return [int(place) for place in order[p_values[order] <= 1 - confidence]]
 
 
 def holm(p_values: Array) -> Array:

@@ -139,14 +139,15 @@ def _newcombe(joint: Outcomes, value: float, confidence: float) -> tuple[float, 
     return value - down, value + up
 
 
-def recall_falls(sample: Sample) -> Array:
-    """For each class, the one-sided p-value for a fall in recall."""
+def recall_p_values(sample: Sample) -> tuple[Array, Array]:
+    """For each class, the one-sided p-values for a fall in recall and for a rise."""
     before, after = _pairs(sample)
     was_right, is_right = before.predicted == before.actual, after.predicted == after.actual
     every_cell, heaviest = np.arange(len(was_right)), sample.heaviest[[TP, FN]].max(0)
     joint = _joint_tables(sample, every_cell, before.actual.astype(np.intp), was_right, is_right, heaviest)
     with quietly():
-        return np.where(sample.tallies[0].positives > 0, _one_sided_p_values(joint, sample.design)[0], np.nan)
+        falls, rises = np.where(sample.tallies[0].positives > 0, _one_sided_p_values(joint, sample.design), np.nan)
+    return falls, rises
 
 
 def fixed_and_broken(sample: Sample) -> tuple[int, int]:

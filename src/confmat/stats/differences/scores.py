@@ -14,6 +14,7 @@ from confmat.stats.interval import Interval, Intervals, hull
 from confmat.stats.intervals import means, scores
 from confmat.stats.intervals.influence import Influence, signed
 from confmat.stats.query import Query
+from confmat.stats.samples.pieces import Piece
 from confmat.stats.samples.scored import Scoring
 
 
@@ -50,19 +51,42 @@ def _variance_of_unseen_rows(influence: Influence, rows: EffectiveRows) -> float
     """A difference between two good models rests on the few rows that they get wrong, which a sample may lack.
 
     So rows are added that would move it much: one like the most telling row seen, and one with the scores of any row
-    but of the other class.
+    but of another class. An average gets such rows for each of its classes.
     """
-    models, query, weights = influence.models, influence.query, influence.design.cells.seen
-    for_positive, for_negative = influence.heaviest * rows.effect.ratio
+    models, query = influence.models, influence.query
     if query.metric.scope == "forecast":
-        gaps = signed(models, lambda model: model.row_values(query, mistaken=True)) / weights.sum()
+        return _unseen_in_forecasts(influence, rows)
+    if not query.average:
+        return _unseen_in_a_ranking(influence, rows)
+    shares, total = models[0].shares(query), 0.0
+    for place in shares.nonzero()[0].tolist():
+        of_class = Influence(models, replace(query, place=place, average=None, one_vs_one=False))
+        total += shares[place] ** 2 * np.nan_to_num(_unseen_in_a_ranking(of_class, rows))
+    return total
+
+
+def _unseen_in_forecasts(influence: Influence, rows: EffectiveRows) -> float:
+    models, query, weights = influence.models, influence.query, influence.design.cells.seen
+    gaps = signed(models, lambda model: model.row_values(query, mistaken=True)) / weights.sum()
+    if models[0].per_class:
+        squared_weight = float(influence.leverage(rows).max() * weights.sum()) ** 2
+        telling = float(abs(influence.by_row)[weights > 0].max()) ** 2 * squared_weight
+    else:
+        for_positive, for_negative = influence.heaviest * rows.effect.ratio
         squared_weight = means.mean_of(np.where(influence.piece.is_positive, for_negative, for_positive) ** 2, weights)
-        if not query.metric.bounded:  # its gaps are largest at the surest rows, which are seldom the wrong ones
-            return squared_weight * means.mean_of(gaps**2, weights)
-        return squared_weight * float((gaps[weights > 0] ** 2).max()) + _most_telling(influence, rows)
-    moves = [signed(models, _percentiles) * np.hypot(*influence.leverage(rows))]
+        telling = _most_telling(influence, rows)
+    if not query.metric.bounded:  # its gaps are largest at the surest rows, which are seldom the wrong ones
+        return squared_weight * means.mean_of(gaps**2, weights)
+    return squared_weight * float((gaps[weights > 0] ** 2).max()) + telling
+
+
+def _unseen_in_a_ranking(influence: Influence, rows: EffectiveRows) -> float:
+    query, weights = influence.query, influence.design.cells.seen
+    for_positive, for_negative = influence.heaviest * rows.effect.ratio
+    moves = [signed(influence.pieces, _percentiles) * np.hypot(*influence.leverage(rows))]
     if influence.result.fall and for_negative > for_positive:
-        moves.append(signed(models, lambda model: _fall_from_a_negative(model, query, for_negative - for_positive)))
+        extra = for_negative - for_positive
+        moves.append(signed(influence.pieces, lambda piece: _fall_from_a_negative(piece, query, extra)))
     mistaken = max(_typical_square(each, weights) for each in moves)
     # A row's gap in percentiles is its very influence on the AUC. For other metrics it is only a guide.
     is_auc = query.metric.name == "roc_auc" and influence.result.is_smooth
@@ -81,21 +105,21 @@ def _most_telling(influence: Influence, rows: EffectiveRows) -> float:
     return float(abs(influence.by_row * own_weight)[influence.design.cells.seen > 0].max()) ** 2
 
 
-def _fall_from_a_negative(scoring: Scoring, query: Query, weight: float) -> Array:
+def _fall_from_a_negative(piece: Piece, query: Query, weight: float) -> Array:
     """If one of this weight had the score of each positive row."""
-    fall, negatives = scoring.piece.result(query).fall, scoring.ranking.seen.negatives
+    fall, negatives = piece.result(query).fall, piece.ranking.seen.negatives
     assert fall
-    return scoring.piece.by_row(fall(weight), np.zeros(len(negatives.scores)))
+    return piece.by_row(fall(weight), np.zeros(len(negatives.scores)))
 
 
-def _percentiles(scoring: Scoring) -> Array:
+def _percentiles(piece: Piece) -> Array:
     """For each row, the share of all weight that it outscores."""
-    positives, negatives = scoring.ranking.seen.positives, scoring.ranking.seen.negatives
+    positives, negatives = piece.ranking.seen.positives, piece.ranking.seen.negatives
 
     def twice_below(run: Run, other: Run) -> Array:
         twice: Array = 2 * run.each.cumsum() - run.each + other.twice_below(run.scores)
         return twice
 
-    twice = scoring.piece.by_row(twice_below(positives, negatives), twice_below(negatives, positives))
+    twice = piece.by_row(twice_below(positives, negatives), twice_below(negatives, positives))
     shares: Array = twice / (2 * (positives.total + negatives.total))
     return shares

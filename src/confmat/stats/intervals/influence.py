@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from confmat.stats.query import Query
 from confmat.stats.samples.pieces import Piece
 from confmat.stats.samples.scored import Scoring
 
+Model = TypeVar("Model", Scoring, Piece)
+
 
 class Influence:
     """On one model's value or, of two, on the second's less the first's."""
@@ -23,8 +26,13 @@ class Influence:
         self.is_of_one_ranking = query.metric.scope == "ranking" and not query.average
 
     @cached_property
+    def pieces(self) -> list[Piece]:
+        """Each model's, where the query is about one ranking."""
+        return [next(model.pieces(self.query)) for model in self.models]
+
+    @property
     def piece(self) -> Piece:
-        return next(self.models[0].pieces(self.query))
+        return self.pieces[0]
 
     @cached_property
     def result(self) -> Ranked:
@@ -93,7 +101,7 @@ def _weights_by_score(ranking: Ranking) -> Array:
     return np.concatenate([ranking.positives.each, ranking.negatives.each], dtype=float)
 
 
-def signed(models: Sequence[Scoring], of: Callable[[Scoring], Array]) -> Array:
+def signed(models: Sequence[Model], of: Callable[[Model], Array]) -> Array:
     """One model's numbers, or the second's less the first's."""
     return of(models[0]) if len(models) == 1 else np.subtract(of(models[1]), of(models[0]))
 

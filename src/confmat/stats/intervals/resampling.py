@@ -10,6 +10,7 @@ from confmat.stats.designs.outcomes import Outcomes
 from confmat.stats.designs.rows import Draw, EffectiveRows, steady
 from confmat.stats.designs.shares import typical_weight
 from confmat.stats.designs.totals import Totals
+from confmat.stats.distributions import p_value_of, z_score
 from confmat.stats.interval import Interval
 from confmat.stats.intervals.jackknife import Statistic
 from confmat.stats.samples.labelled import Sample
@@ -81,8 +82,18 @@ def percentiles(draws: Array, confidence: float) -> tuple[float, float]:
 
 
 def tail_share(drawn: Array) -> float:
-    """The two-sided p-value for a true value of 0."""
-    return min(2 * (1 + int(min((drawn <= 0).sum(), (drawn >= 0).sum()))) / (1 + len(drawn)), 1.0)
+    """The two-sided p-value for a true value of 0.
+
+    Draws that all lie on one side cannot show how far off 0 is, so a normal curve as wide as they are does.
+    """
+    beyond = int(min((drawn <= 0).sum(), (drawn >= 0).sum()))
+    share = min(2 * (1 + beyond) / (1 + len(drawn)), 1.0)
+    if beyond or not np.isfinite(drawn).all():
+        return share
+    middle, nearest = abs(float(np.median(drawn))), float(abs(drawn).min())
+    if middle == nearest:
+        return share
+    return p_value_of(middle, max((middle - nearest) / z_score(1 - share), float(drawn.std())))
 
 
 def by_percentiles(value: float, drawn: Array, confidence: float, method: str) -> Interval:

@@ -24,11 +24,11 @@ from confmat.tables.grid import Grid
 
 
 class Scoring:
-    """`model` picks the column where each row has one score for each model."""
+    """`model` picks one model's scores, where the table has several models'."""
 
     def __init__(self, grid: Grid, model: int = 0) -> None:
         self.grid, self.model = grid, model
-        self.counts, self.scores = grid.kept, grid.scores.values
+        self.counts, self.scores = grid.kept, grid.scores.of_model(model)
         self.per_class = bool(grid.scores.labels)
         self._heaviest: dict[int | None, Array] = {}
 
@@ -43,13 +43,19 @@ class Scoring:
     def groups(self) -> dict[Any, "Scoring"]:
         return {key: Scoring(grid, self.model) for key, grid in self.grid.groups.items()}
 
+    @cached_property
+    def own_grid(self) -> Grid:
+        """Without the other models."""
+        models = self.grid.scores.models
+        return self.grid.of_model(models[self.model]) if len(models) > 1 else self.grid
+
     def part(self, counts: Counts) -> "Scoring":
         return Scoring(self.grid.part(counts), self.model)
 
     def _column(self, place: int | None) -> Array:
         if self.per_class and place is not None:
-            return self.grid.scores_for(place)
-        return self.scores[:, self.model]
+            return self.grid.scores_for(place, self.model)
+        return self.scores[:, 0]
 
     def _is_positive(self, place: int | None) -> Array:
         return self.grid.is_actual((self.grid.classes.positive or 0) if place is None else place)
@@ -101,7 +107,7 @@ class Scoring:
 
     @cached_property
     def extremes(self) -> tuple[float, float]:
-        """The lowest and the highest score, of all models."""
+        """The lowest and the highest score."""
         return float(self.scores.min(initial=np.inf)), float(self.scores.max(initial=-np.inf))
 
     @cached_property
@@ -127,7 +133,7 @@ class Scoring:
         with quietly():
             return float(positives.weigh(reached - below) / (2 * positives.total * negatives.total))
 
-    def _shares(self, query: Query) -> Array:
+    def shares(self, query: Query) -> Array:
         """Each class's share of an average."""
         if query.average == "micro":
             shares = np.isin(np.arange(self.grid.size), self.grid.score_places).astype(float)
@@ -153,7 +159,7 @@ class Scoring:
         elif query.one_vs_one:
             yield from self._in_pairs(query, self.counts.weights.value if weights is None else weights)
         else:
-            shares = self._shares(query)
+            shares = self.shares(query)
             for place in shares.nonzero()[0].tolist():
                 yield self._against_rest(shares[place], place, weights)
 
@@ -169,7 +175,7 @@ class Scoring:
         return Piece(1, scores, flags, Totals(pooled.seen, lambda values: pooled.of(values.repeat(width))))
 
     def _in_pairs(self, query: Query, weights: Array) -> Iterator[Piece]:
-        for place, share, scales in one_vs_one(self._shares(query), self.class_totals(weights)):
+        for place, share, scales in one_vs_one(self.shares(query), self.class_totals(weights)):
             yield self._scaled(share, place, weights, scales)
 
     def _scaled(self, share: float, place: int, weights: Array, scales: Array) -> Piece:
@@ -179,7 +185,7 @@ class Scoring:
         return Piece(share, scores, is_positive, ranking, scale, scales[place])
 
     def row_values(self, query: Query, mistaken: bool = False) -> Array:
-        """A forecast metric for each row or, for one class, what it would be if each row's actual were the other."""
+        """A forecast metric for each row or, if `mistaken`, what it would be if each row's actual were another class."""
 
         def of_one(place: int | None) -> Array:
             is_positive = ~self._is_positive(place) if mistaken else self._is_positive(place)
@@ -189,13 +195,14 @@ class Scoring:
         if not self.per_class or query.place is not None:
             return of_one(query.place)
         if query.average:
-            shares, total = self._shares(query), np.zeros(len(self.counts))
+            shares, total = self.shares(query), np.zeros(len(self.counts))
             for place in shares.nonzero()[0].tolist():
                 total += shares[place] * of_one(place)
             return total
         columns = np.zeros(self.grid.size, np.intp)
         columns[self.grid.score_places] = np.arange(self.scores.shape[1])
-        forecasts = Forecasts(columns[self.counts.actual.codes], self.scores)
+        own = columns[self.counts.actual.codes]
+        forecasts = Forecasts((own + 1) % self.scores.shape[1] if mistaken else own, self.scores)
         return in_blocks(query.metric.function, forecasts, **query.parameters)
 
     def value(self, query: Query, weights: Array | None = None) -> float:

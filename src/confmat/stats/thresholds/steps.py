@@ -79,6 +79,18 @@ class Steps:
             return classes.intervals(query, self.outcomes_for(query), self.scoring.design, confidence, method)
 
 
+def corner_places(scoring: Scoring) -> Array:
+    """The thresholds that flag more positives than the one before, where the next would flag more negatives.
+
+    Any other does worse than one of its neighbours in one kind of error, and no better in the other.
+    """
+    _, positives_below, negatives_below = scoring.ranking.seen.steps
+    gains = np.append(
+        positives_below[0] < len(scoring.ranking.seen.positives.scores), positives_below[1:] < positives_below[:-1]
+    )
+    return np.flatnonzero(gains & np.append(negatives_below[1:] < negatives_below[:-1], True))
+
+
 def spread_places(scoring: Scoring, count: int) -> Array:
     """About `count` of the thresholds, spread evenly in recall, in the false positive rate and in rank's logarithm."""
     _, *below = scoring.ranking.seen.steps

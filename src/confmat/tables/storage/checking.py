@@ -7,6 +7,7 @@ import numpy as np
 from confmat.labels.identity import MISSING_REASONS, Missing
 from confmat.tables.coded import Coded
 from confmat.tables.counts import ACTUAL, PREDICTED, Counts
+from confmat.tables.table import Schema
 from confmat.tables.weights import Weights, check_total
 
 
@@ -16,6 +17,9 @@ def check_counts(counts: Counts) -> None:
     lone_model_is_misnamed = len(counts.models) == 1 and counts.models != [PREDICTED]
     if ACTUAL not in counts.columns or not has_answers_or_else_scores or lone_model_is_misnamed:
         raise ValueError("it lacks the columns of its kind")
+    names = counts.model_names
+    if len(set(names)) < len(names) or not all(isinstance(name, str) for name in names):
+        raise ValueError("a model's name is repeated or is no text")
     if scores := counts.scores:
         if scores.values.shape[1] != len(scores.models) * max(len(scores.labels), 1):
             raise ValueError("it lacks the scores of its kind")
@@ -32,6 +36,11 @@ def check_counts(counts: Counts) -> None:
     for field in counts.clusters:
         _check_ids(counts.columns[field], counts.actual)
     _check_weights(counts.weights)
+
+
+def check_schema(schema: Schema) -> None:
+    if not isinstance(schema.ranking, dict) or not isinstance(schema.point, dict) or len(schema.models) not in (0, 2):
+        raise ValueError("what it declares of its models or its threshold is of no known form")
 
 
 def _check_ids(ids: Coded, actual: Coded) -> None:

@@ -1,6 +1,6 @@
 """A table as the plain data of the current version, and back."""
 
-from dataclasses import fields
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,16 +10,18 @@ from confmat.labels.identity import Missing, jsonable
 from confmat.messages import Message
 from confmat.tables.coded import Coded
 from confmat.tables.counts import Counts, Field, Scores
-from confmat.tables.storage.checking import check_counts
+from confmat.tables.storage.checking import check_counts, check_schema
 from confmat.tables.table import Schema, Table
 from confmat.tables.tags import TagRows
 from confmat.tables.weights import Weights
+
+_RARE = ("models", "ranking", "point")  # parts of a schema that are written only where they hold something
 
 
 def encoded(table: Table) -> dict[str, Any]:
     counts = table.counts.collapsed()
     body: dict[str, Any] = {
-        "schema": {field.name: _written(getattr(table.schema, field.name)) for field in fields(Schema)},
+        "schema": {name: _written(value) for name, value in vars(table.schema).items() if value or name not in _RARE},
         "columns": [
             {**field._asdict(), "values": list(map(_written, column.values)), "codes": column.codes.tolist()}
             for field, column in counts.columns.items()
@@ -62,7 +64,9 @@ def decoded(body: dict[str, Any]) -> Table:
     check_counts(counts)
     if not isinstance(body["schema"].get("independent"), bool):
         raise ValueError("it does not say whether its rows are independent")
-    return Table(counts, Schema(**{name: _read(value) for name, value in body["schema"].items()}))
+    schema = Schema(**{name: _read(value) for name, value in body["schema"].items()})
+    check_schema(schema)
+    return Table(counts, schema)
 
 
 def _codes(codes: list[int], size: int) -> Array:
@@ -79,10 +83,14 @@ def _written(value: Any) -> Any:
         return {"missing": value.reason, "value": _written(value.value)}
     if isinstance(value, tuple):
         return list(map(_written, value))
+    if isinstance(value, Mapping):  # its keys need not be text
+        return {"pairs": _written(tuple(value.items()))}
     return {"number": str(value)} if value in (np.inf, -np.inf) else jsonable(value)
 
 
 def _read(value: Any) -> Any:
+    if isinstance(value, dict) and "pairs" in value:
+        return dict(_read(value["pairs"]))
     if isinstance(value, dict):
         return float(value["number"]) if "number" in value else Missing(value["missing"], _read(value["value"]))
     return tuple(map(_read, value)) if isinstance(value, list) else value

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +23,8 @@ def save(kind: str, table: Table, path: PathLike) -> None:
     write_text(path, f'{{"format":"confmat","version":{VERSION},"crc32":{_checksum(text)},"table":{text}}}\n', "JSON")
 
 
-def load(path: PathLike, shapes: Mapping[str, Shape]) -> tuple[str, Table]:
-    """The kind and the table. `shapes` has the shape of each kind that is known."""
+def load(path: PathLike, kinds: Mapping[str, Callable[[Shape], bool]]) -> tuple[str, Table]:
+    """The kind and the table. `kinds` says, for each kind that is known, whether a shape is its own."""
     damaged = f"{path} is damaged, or is not a file that {either('save()', '--save')} wrote"
     try:
         document = json.loads(Path(path).expanduser().read_bytes())
@@ -45,9 +45,9 @@ def load(path: PathLike, shapes: Mapping[str, Shape]) -> tuple[str, Table]:
         for older in range(document["version"], VERSION):
             body = MIGRATIONS[older](body)
         kind, table = body["kind"], decoded(body)
-        if kind not in shapes:
+        if kind not in kinds:
             raise ValueError("it is of no known kind")
-        if table.counts.shape != shapes[kind]:
+        if not kinds[kind](table.counts.shape):
             raise ValueError("it lacks the columns or the scores of its kind")
         return kind, table
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:

@@ -1,0 +1,165 @@
+"""Many models' answers, in whatever layout they come, as one table with a column for each."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+from typing import Any
+
+from confmat.errors import ConfmatError, listing, shown
+from confmat.inputs import naming
+from confmat.inputs.labelled import count_labels, refuse_id_columns
+from confmat.inputs.options import Options
+from confmat.inputs.pivoting import MOST_MODELS, pivoted
+from confmat.inputs.roles import scores_of
+from confmat.inputs.rows import Rows, as_frame
+from confmat.inputs.scored import count_scores
+from confmat.inputs.sources import fetch, is_file, is_name
+from confmat.labels.identity import name_of
+from confmat.messages import either, option
+from confmat.tables.counts import model_title
+from confmat.tables.table import Table
+
+_LAYOUTS = either(
+    "Give a mapping from each model's name to its answers, a list of columns, a file for each model, "
+    "or a long table with model= and id=.",
+    "Give a file for each, or list their columns with --predicted or --score, or use --model and --id for a long file.",
+)
+
+
+@dataclass
+class Models:
+    """The arguments of `rank` that say where the models' answers are."""
+
+    actual: Any
+    answers: Any
+    data: Any
+    model: Any
+    extras: Mapping[str, Any]  # the weights and keys, by role
+    file_options: dict[str, Any]
+    are_scores: bool  # whether they were given as such. If so, several columns may be one model's
+
+    def __post_init__(self) -> None:
+        self.files = None if self.model is not None else self._own_files()
+        self.id = self.file_options.pop("id", None) if not self.files and not is_file(self.data) else None
+        if self.model is not None and self.id is None and self.file_options.get("id") is None:
+            raise ConfmatError(
+                f"{option('model')} needs {option('id')}, the column that says which rows are about the same case."
+            )
+        if self.model is None and self.id is not None:
+            raise ConfmatError("id= pairs the rows of a long table, so it needs model= too.")
+        if self.model is not None and isinstance(self.answers, Mapping):
+            raise ConfmatError(
+                "With model=, one column holds all the models' answers. Name it in place of the mapping."
+            )
+        if isinstance(self.answers, Mapping):  # they may be read twice
+            self.answers = {name: _lasting(own) for name, own in self.answers.items()}
+        self.actual, self.extras = _lasting(self.actual), {role: _lasting(own) for role, own in self.extras.items()}
+        if self.files or is_file(self.data):
+            self.data, self.file_options = self._dataset(), {}
+
+    def _own_files(self) -> dict[str, Any] | None:
+        """Each model's name and files, if each has its own."""
+        if isinstance(self.data, Mapping):
+            return _by_name(self.data) if self.data and all(map(is_file, self.data.values())) else None
+        are_several = isinstance(self.answers, Mapping | list | tuple) or naming.is_pattern(self.answers)
+        if not is_file(self.data) or isinstance(self.answers, Mapping) or (are_several and not self.are_scores):
+            return None
+        from confmat.inputs.files.paths import expand
+
+        given = map(os.fspath, naming.flattened(self.data))
+        paths = [path for each in given for path in ([each] if os.path.isdir(each) else expand(each))]
+        return dict(zip(names_of_files(paths), paths)) if len(paths) > 1 else None
+
+    def _dataset(self) -> Any:
+        from confmat.inputs.files.dataset import Dataset
+        from confmat.inputs.files.long_dataset import LongDataset
+
+        if self.model is not None:
+            return LongDataset([self.data], **self.file_options)
+        if not self.files:
+            dataset = Dataset(self.data, **self.file_options)
+            dataset.takes_several_answers = True
+            return dataset
+        _check_number(self.files)
+        first, *others = self.files.values()
+        if self.file_options.get("id") is None:
+            return Dataset(first, others, **self.file_options)
+        return LongDataset([first, *others], list(self.files), **self.file_options)
+
+    def count(self, options: Options, as_scores: bool) -> Table:
+        rows, names = self._rows("score" if as_scores else "predicted", options)
+        _check_number(names)
+        table = count_scores(rows, options) if as_scores else count_labels(rows, options)
+        return Table(table.counts.picked({model_title(name): name for name in names}), table.schema)
+
+    def _rows(self, role: str, options: Options) -> tuple[Rows, list[str]]:
+        """With a role for each model, and the models' names."""
+        are_pivoted = self.model is not None or (self.files and self.data.joins_by_id)
+        if are_pivoted:
+            keys = {"model": self.model, "id": self.id, "frequency": False}
+            rows = self._fetch({role: self.answers}, keys)
+            rows, answers = pivoted(rows, role, fold_names=rows.textual and not self.files and options.case != "keep")
+        elif self.files or isinstance(self.answers, Mapping):
+            answers = dict.fromkeys(self.files, self.answers) if self.files else _by_name(self.answers)
+            _check_number(answers)
+            return self._fetch(_by_role(answers, role), trial=role == "predicted" and not options.labels), list(answers)
+        else:
+            rows, answers = self._from_columns(role)
+        columns = {name: column for name, column in rows.columns.items() if name != role}
+        return replace(rows, columns={**columns, **_by_role(answers, role)}), list(answers)
+
+    def _from_columns(self, role: str) -> tuple[Rows, dict[str, Any]]:
+        """Each column of a frame, or each that a list or a pattern names, is a model."""
+        names_several = is_name(self.answers, numbered=True) and self.data is not None
+        if not names_several and not as_frame(self.answers):
+            raise ConfmatError("Cannot tell which models there are to rank.", _LAYOUTS)
+        rows = self._fetch({role: self.answers})
+        given = rows.columns[role]
+        if frame := as_frame(given):
+            return rows, _by_name(frame)
+        if isinstance(names := rows.names.get(role), list):  # the scores of a file with no header
+            return rows, _by_name(dict(zip(names, given.T)))
+        return rows, {name_of(names): given}
+
+    def _fetch(self, answers: Mapping[str, Any], keys: Mapping[str, Any] = {}, trial: bool = False) -> Rows:
+        extras = {**keys, **{role: given for role, given in self.extras.items() if given is not None}}
+        wanted = {"actual": self.actual, **answers}
+        return fetch(wanted, extras, self.data, self.file_options, trial=refuse_id_columns if trial else None)
+
+
+def _lasting(values: Any) -> Any:
+    return list(values) if isinstance(values, Iterator) else values
+
+
+def _by_name(given: Mapping[Any, Any]) -> dict[str, Any]:
+    named = {name_of(name): own for name, own in given.items()}
+    if len(named) < len(given):
+        raise ConfmatError(f"Two of the models' names read alike ({listing(given)}). Rename one.")
+    return named
+
+
+def _by_role(answers: Mapping[str, Any], role: str) -> dict[str, Any]:
+    titles = map(model_title, answers)
+    return dict(zip(map(scores_of, titles) if role == "score" else titles, answers.values()))
+
+
+def _check_number(names: Sequence[str] | Mapping[str, Any]) -> None:
+    if len(names) < 2:
+        found = f"only {shown(next(iter(names)))}" if names else "none"
+        raise ConfmatError(f"A ranking needs two models or more, but there is {found}.", _LAYOUTS)
+    if len(names) > MOST_MODELS:
+        raise ConfmatError(f"There are {len(names):,} models, past the limit of {MOST_MODELS:,}.")
+
+
+def names_of_files(paths: Sequence[str]) -> list[str]:
+    """Each file's name without its endings or, where those are alike, the parts of its path that are not."""
+    parts = [PurePath(os.path.abspath(path)).parts for path in paths]
+    stems = [PurePath(each[-1].removesuffix(".gz").removesuffix(".bz2").removesuffix(".zst")).stem for each in parts]
+    shared = set.intersection(*map(set, parts))
+    own_parts = ["/".join(part for part in each if part not in shared) for each in parts]
+    for names in (stems, own_parts, paths):
+        if len(set(names)) == len(names) and all(names):
+            return list(names)
+    twice = next(path for path in paths if paths.count(path) > 1)
+    raise ConfmatError(f"{twice} is given twice. Give each model's file once.")

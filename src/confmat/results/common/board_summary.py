@@ -1,0 +1,172 @@
+"""A leaderboard, as findings, blocks and JSON."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property, partial
+from typing import Any
+
+from confmat.errors import plural
+from confmat.messages import Message
+from confmat.render.blocks import Compact, Findings, Notes, Section
+from confmat.render.numbers import json_interval, json_variation, level
+from confmat.render.room import Room
+from confmat.render.scalars import Path
+from confmat.render.wording import first_few, quoted
+from confmat.results.common import board_blocks, metric_data
+from confmat.results.common.standings import Own, Standings
+from confmat.results.common.summary import Examples, Plot, Summary
+
+_MOST_NAMED = 3  # models that do better for some classes
+
+
+class BoardSummary(Standings[Own]):
+    title = "Leaderboard"
+    tidy_columns = ("model", *Summary.tidy_columns, "rank", "leader")
+
+    @property
+    def heading(self) -> str:
+        return f"{plural(len(self.models), 'model')} on {super().heading}"
+
+    @property
+    def of_whom(self) -> str:
+        return f" of the first model, {quoted(self.order[0])},"
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """One that holds for only some of the models names them."""
+        owners: dict[str, list[str]] = {}
+        for model in self.order:
+            own = self.own[model]
+            for note in own.notes:
+                if note not in own.grid.notes:
+                    owners.setdefault(note, []).append(quoted(model))
+        about = [
+            note if len(models) == len(self.models) else Message(note).about(f"For {first_few(models)}")
+            for note, models in owners.items()
+        ]
+        return [*self.grid.notes, *about]
+
+    def findings(self) -> list[str]:
+        return [*self._on_leaders(), *self._on_classes()]
+
+    def _on_leaders(self) -> Iterator[str]:
+        metric, first = self.metric, quoted(self.order[0])
+        undefined = [quoted(model) for model, value in self.values.items() if math.isnan(value)]
+        if len(undefined) == len(self.models):
+            yield f"There is no ranking, since {metric} is undefined for every model."
+            return
+        close, defined = list(map(quoted, self.leaders[1:])), len(self.models) - len(undefined)
+        behind = [quoted(model) for model in self.order[:defined] if model not in self.leaders]
+        comes = "ties for first place" if self.ranks[self.order[1]] == 1 else "comes first"
+        if not self.design.has_intervals or defined == 1:
+            yield f"On these rows, {first} {comes} in {metric}."
+        elif not close:
+            yield f"{first} is the only leader in {metric}: it is clearly better than {first_few(behind)}."
+        else:
+            yield (
+                f"{first} {comes} in {metric}, but {first_few(close)} {_are(close)} not clearly worse. "
+                f"So there are {len(self.leaders):,} leaders, and any of them could be the best."
+            )
+            if behind:
+                yield f"{first_few(behind)} {_are(behind)} clearly worse."
+        if undefined:
+            yield f"{first_few(undefined)} cannot be ranked, since {metric} is undefined there."
+
+    def _on_classes(self) -> Iterator[str]:
+        if not self.tests_classes:
+            return
+        first, named = quoted(self.order[0]), self.classes_by_model
+        if not named:
+            yield f"No other model has a clearly higher recall than {first} for any class."
+        for model in list(named)[:_MOST_NAMED]:
+            classes = first_few([quoted(self.classes.labels[place]) for place in named[model]])
+            yield f"{quoted(model)} has a clearly higher recall than {first} for {classes}."
+        if len(named) > _MOST_NAMED:
+            yield f"That is so of {plural(len(named) - _MOST_NAMED, 'more model')} too, for at least one class."
+
+    @cached_property
+    def classes_by_model(self) -> dict[str, list[int]]:
+        """For the models that do better than the first for some classes, those classes."""
+        found = {model: [row.place for row in self.better_classes if row.model == model] for model in self.order}
+        return {model: places for model, places in found.items() if places}
+
+    @property
+    def _on_the_tests(self) -> list[str]:
+        if len(self.models) == 2 or not self.design.has_intervals:
+            return []
+        return [
+            f"The tests against the first are paired. Their p-values and {level(self.settings.confidence)} intervals "
+            f"allow for there being {len(self.models):,} models."
+        ]
+
+    def _tables(self, room: Room) -> Iterator[Compact]:
+        yield from board_blocks.ranking_tables(self, room)
+        yield from self._on_the_tests
+        yield from board_blocks.class_table(self, room)
+        yield from board_blocks.group_table(self, room)
+        if room.group_metrics and len(self.models) > room.group_metrics:
+            yield from board_blocks.spread_table(self, room)
+
+    def body(self, room: Room) -> Iterator[Compact]:
+        yield from self._tables(room)
+        yield from self.findings()
+
+    def write_up(self, room: Room) -> Iterator[Compact]:
+        yield Findings(self.findings())
+        yield self.heading
+        yield from self._tables(room)
+        yield Notes(self.notes)
+
+    def page(self, room: Room, examples: Examples) -> Iterator[Section]:
+        findings, *rest = super().page(room, examples)
+        assert isinstance(findings, Findings)
+        yield Findings([*findings.sentences, *self._on_the_tests])
+        yield from rest
+
+    def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
+        yield board_blocks.ranking_table(self, room, f"Ranked by {self.metric}")
+        if room.details and self.leaders:
+            yield board_blocks.model_dots(self, room)
+            yield from board_blocks.class_table(self, room)
+        yield from board_blocks.spread_table(self, room)
+        yield from board_blocks.group_table(self, room)
+
+    def plots(self) -> dict[str, Plot]:
+        pictures = {
+            "models": board_blocks.model_dots,
+            "differences": board_blocks.difference_dots,
+            "metrics": board_blocks.metric_dots,
+            "groups": board_blocks.group_dots,
+        }
+        return {kind: Plot(partial(picture, self), looks=["top"]) for kind, picture in pictures.items()}
+
+    def tidy_rows(self) -> Iterator[dict[str, Any]]:
+        for model in self.order:
+            standing = {"model": model, "rank": self.ranks[model], "leader": model in self.leaders}
+            yield from (metric_data.tidy_row(self.own[model], name) | standing for name in self.names)
+
+    def scalars(self, are_usual: bool) -> Iterator[tuple[Path, float]]:
+        for model in self.order:
+            yield from (((model, *path), value) for path, value in metric_data.scalars(self.own[model], self.names, {}))
+
+    def _json(self, labels: list[Any]) -> dict[str, Any]:
+        models = [
+            {
+                "name": model,
+                "difference": json_interval(self.differences[model]) if model in self.differences else None,
+                "better_classes": [labels[place] for place in self.classes_by_model.get(model, [])],
+                **self.own[model].json_of_rows(labels),
+            }
+            for model in self.order
+        ]
+        return {"metric": self.metric, "order": self.order, "leaders": self.leaders, "models": models}
+
+    def _json_spreads(self) -> list[dict[str, Any]]:
+        return [
+            {"metric": self.metric, "model": model, **json_variation(self.own[model].variation(self.metric))}
+            for model in self.order
+        ]
+
+
+def _are(names: list[str]) -> str:
+    return "is" if len(names) == 1 else "are"

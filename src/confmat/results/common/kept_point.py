@@ -1,0 +1,78 @@
+"""What a matrix keeps of the threshold that it was cut at: the costs, the constraints and how it was chosen."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from confmat.arrays import quietly
+from confmat.queries import building
+from confmat.queries.costs import check_amounts
+from confmat.queries.requirements import Requirement, requirements
+from confmat.queries.settings import Settings
+from confmat.render.numbers import count_text, figure, json_number
+from confmat.render.wording import and_joined
+from confmat.results.common.gate import value_text
+from confmat.results.common.label_summary import prevalence_phrase
+from confmat.stats.evaluation import Evaluation
+from confmat.stats.samples.tallying import Pairs
+from confmat.stats.thresholds.choosing import Rule
+from confmat.stats.values import only
+from confmat.tables.counts import PREDICTED
+
+
+def with_kept_keywords(settings: Settings, point: Mapping[str, Any]) -> Settings:
+    """The usual summary adds the metrics that the point was chosen by."""
+    kept = {key: point[key] for key in ("cost", "beta", "prevalence") if key in point}
+    if "amount" in kept.get("cost", {}).values():
+        del kept["cost"]
+    return settings if settings.metrics else replace(settings, keywords={**kept, **settings.keywords})
+
+
+def total_cost(evaluation: Evaluation) -> float | None:
+    grid, positive = evaluation.grid, evaluation.grid.classes.positive
+    if "cost" not in grid.schema.point or positive is None:
+        return None
+    rule, amounts = Rule(grid.schema.point["cost"], prevalence=grid.schema.point.get("prevalence")), None
+    check_amounts(rule.prices, grid.counts.weights.amount)
+    scored = grid.counts.take((grid.counts.actual.codes < grid.size).nonzero()[0])
+    if scored.weights.amount is not None:
+        cells = Pairs(scored.actual.codes, scored.columns[PREDICTED].codes, grid.size)
+        amounts = only(cells.tally(scored.weights.amount), positive)
+    with quietly():
+        return float(rule.cost(only(evaluation.tally, positive), amounts).item())
+
+
+def sentences(evaluation: Evaluation) -> Iterator[str]:
+    point = evaluation.grid.schema.point
+    if point.get("held_out"):
+        threshold = f"The threshold {point['threshold']:.4g} was" if "threshold" in point else "The thresholds were"
+        goal = f", for {point['goal']}" if "goal" in point else ""
+        yield f"{threshold} chosen on other rows{goal}."
+    if (total := total_cost(evaluation)) is not None and (size := float(evaluation.sample.values.sum())):
+        prices = [
+            f"each {cell.upper()} costs {'its amount' if price == 'amount' else f'{price:g}'}"
+            for cell, price in point["cost"].items()
+        ]
+        unit = "a row" if evaluation.sample.weights.weight is None else "for each unit of weight"
+        yield (
+            f"The cost of these rows{prevalence_phrase(point)} is {count_text(total)} in all, "
+            f"or {figure(total / size)} {unit}, where {and_joined(prices)}."
+        )
+    for constraint in requirements(point.get("constraints")) if point.get("held_out") else ():
+        value = _value_of(constraint, evaluation)
+        holds = "holds" if constraint.bound.is_met(value) else "does not hold"
+        found = value_text(constraint, value)
+        yield f"On these rows{prevalence_phrase(point)}, {constraint.text} {holds}: it is {found}."
+
+
+def _value_of(constraint: Requirement, evaluation: Evaluation) -> float:
+    query = building.of_labels(evaluation.grid, constraint.metric)
+    if query.prevalence is None and (prevalence := evaluation.grid.schema.point.get("prevalence")):
+        query = building.of_labels(evaluation.grid, constraint.metric, {"prevalence": prevalence})
+    return evaluation.value(query)
+
+
+def as_json(evaluation: Evaluation) -> dict[str, Any]:
+    point, total = evaluation.grid.schema.point, total_cost(evaluation)
+    found: dict[str, Any] = {"threshold": json_number(point["threshold"])} if "threshold" in point else {}
+    return found if total is None else {**found, "cost": json_number(total)}

@@ -1,0 +1,200 @@
+"""Any number of models on the same rows, in order."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self, cast
+
+from confmat.errors import ConfmatError, nearest, shown
+from confmat.labels.identity import name_of
+from confmat.queries.parsing import parse
+from confmat.queries.settings import Settings
+from confmat.render.blocks import Matrices, Panels, Section
+from confmat.render.room import Room
+from confmat.render.wording import label_text
+from confmat.results.class_sweep import score_summary, sweep_of
+from confmat.results.common.board_summary import BoardSummary
+from confmat.results.common.curves import MOST_LINES, Sweeps
+from confmat.results.common.group_blocks import MOST_PANELS
+from confmat.results.common.label_numbers import with_implied
+from confmat.results.common.naming import NewNames, names_by_label
+from confmat.results.common.result import Storable
+from confmat.results.common.score_summary import ScoreSummary
+from confmat.results.common.scored import scoring_of
+from confmat.results.common.summary import OF_COUNTS, Examples, Plot
+from confmat.results.comparison import PairedComparison
+from confmat.results.matrix import ConfusionMatrix, MatrixSummary
+from confmat.results.score_comparison import ScoreComparison
+from confmat.stats.differences import scores
+from confmat.stats.evaluation import Evaluation
+from confmat.stats.interval import Interval
+from confmat.stats.samples.scored import Scoring
+from confmat.tables.counts import Shape
+from confmat.tables.grid import Grid
+from confmat.tables.predicting import top_class
+from confmat.tables.table import Table
+from confmat.typing import Label, LabelLike
+
+if TYPE_CHECKING:
+    from confmat.results.class_sweep import AnySweep
+
+    class AnyModel(ConfusionMatrix, AnySweep):  # type: ignore[misc]
+        """A matrix or a sweep, where only the models' answers tell which. It offers the members of both."""
+
+    class AnyPair(PairedComparison, ScoreComparison):  # type: ignore[misc]
+        """A comparison of labels or of scores, in the same way."""
+
+
+def _with_each_model(joint: Grid) -> tuple[Grid, dict[str, Evaluation]]:
+    return joint, {model: Evaluation(joint.of_model(model)) for model in joint.counts.model_names}
+
+
+class LabelBoardSummary(BoardSummary[MatrixSummary]):
+    @cached_property
+    def answers(self) -> tuple[Grid, Mapping[str, Evaluation]]:
+        return _with_each_model(self.grid)
+
+    def _summaries(self, settings: Settings) -> dict[str, MatrixSummary]:
+        return {model: MatrixSummary(own, settings) for model, own in self.answers[1].items()}
+
+    def _usual_names(self, own: Sequence[MatrixSummary]) -> list[str]:
+        names = ("accuracy", "macro_f1", "mcc")
+        if own[0].is_binary:
+            names = ("f1" if own[0].has_rare_positives else "accuracy", "precision", "recall")
+        return list(with_implied(names, self.settings.keywords))
+
+    def _less_the_first(self, model: str, confidence: float, method: str | None) -> Interval:
+        return self.against_the_first(model).difference(self.query(self.metric), confidence, method)
+
+    def _matrices(self, room: Room) -> Matrices:
+        models = self.order[:MOST_PANELS]
+        title = f"The first {MOST_PANELS} of {len(self.models):,} models" if len(self.models) > MOST_PANELS else ""
+        matrices = [self.own[model].plotted_matrix(room, label_text(model, 40)) for model in models]
+        return Matrices(title, matrices, self.first.evaluation.confusions)
+
+    def plots(self) -> dict[str, Plot]:
+        return {**super().plots(), "matrices": Plot(self._matrices, ["confidence", "method"], OF_COUNTS, True)}
+
+
+class ScoreBoardSummary(BoardSummary[ScoreSummary]):
+    @cached_property
+    def _scorings(self) -> dict[str, Scoring]:
+        return {model: Scoring(self.grid, place) for place, model in enumerate(self.models)}
+
+    @cached_property
+    def answers(self) -> tuple[Grid, Mapping[str, Evaluation]] | None:
+        return _with_each_model(top_class(self.grid)) if self.grid.scores.labels else None
+
+    def _summaries(self, settings: Settings) -> dict[str, ScoreSummary]:
+        return {model: score_summary(scoring, settings) for model, scoring in self._scorings.items()}
+
+    def _usual_names(self, own: Sequence[ScoreSummary]) -> list[str]:
+        names = own[0].usual_names_beside(own)
+        return names[:1] + names[2:3] if self.grid.scores.labels else names[:3]
+
+    def _less_the_first(self, model: str, confidence: float, method: str | None) -> Interval:
+        # A new Scoring, so that what the test works out for each row is not kept for every model.
+        pair = [self.first.scoring, Scoring(self.grid, self.models.index(model))]
+        return scores.difference(pair, self.query(self.metric), confidence, method)
+
+    @property
+    def _sweeps(self) -> Sweeps | None:
+        if self.grid.scores.labels:
+            return None
+        scope = f", the first {MOST_LINES} of {len(self.models):,} models" if len(self.models) > MOST_LINES else ""
+        named = [(label_text(model, 24), self._scorings[model]) for model in self.order[:MOST_LINES]]
+        return Sweeps(named, self.settings.confidence, scope)
+
+    def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
+        yield from super().sections(room, examples)
+        if room.details and self.grid.n and (sweeps := self._sweeps):
+            yield Panels([sweeps.roc(room), sweeps.precision_recall(room)])
+
+    def plots(self) -> dict[str, Plot]:
+        return {**super().plots(), **(self._sweeps.plots() if self._sweeps else {})}
+
+
+class Leaderboard(Storable):
+    """Models on the same rows, in the order of one metric. Make one with `rank`; index it by a model's name.
+
+    >>> import confmat
+    >>> actual = [0, 1] * 20
+    >>> board = confmat.rank(actual, {"zero": [0] * 40, "good": [1, 1] + actual[2:], "perfect": actual})
+    >>> board.order, board.leaders, board["good"].fp
+    (['perfect', 'good', 'zero'], ['perfect', 'good'], 1)
+    """
+
+    _kind = "leaderboard"
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        if self._grid.counts.scores:
+            scoring_of(self._grid)
+
+    @classmethod
+    def _fits(cls, shape: Shape) -> bool:
+        return shape.models >= 2 and not shape.tags
+
+    def _summarize(self, settings: Settings) -> BoardSummary[Any]:
+        return (ScoreBoardSummary if self._grid.counts.scores else LabelBoardSummary)(self._grid, settings)
+
+    @property
+    def _standings(self) -> BoardSummary[Any]:
+        return cast(BoardSummary[Any], self._usual)
+
+    @property
+    def metric(self) -> str:
+        """The name of the metric that orders the models."""
+        return self._standings.metric
+
+    @property
+    def order(self) -> list[str]:
+        """The models' names, the best on these rows first."""
+        return self._standings.order
+
+    @property
+    def leaders(self) -> list[str]:
+        """The models that are not clearly worse than the first. The truly best is among them, with 95% confidence."""
+        return list(self._standings.leaders)
+
+    @property
+    def better_classes(self) -> dict[str, list[Label]]:
+        """For each model that has any, the classes whose recall is clearly higher than under the first model."""
+        labels = self.labels
+        return {
+            model: [labels[place] for place in places] for model, places in self._standings.classes_by_model.items()
+        }
+
+    def _name(self, model: LabelLike) -> str:
+        names = self._grid.counts.model_names
+        if name_of(model) not in names:
+            raise ConfmatError(f"There is no model {shown(model)}. {nearest(model, names)}")
+        return name_of(model)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.order)
+
+    def __getitem__(self, model: LabelLike) -> "AnyModel":
+        """One model's own `ConfusionMatrix` or, for scores, its `Sweep` or `ClassSweep`."""
+        own = self._grid.of_model(self._name(model))
+        return cast("AnyModel", sweep_of(own) if own.counts.scores else ConfusionMatrix(own))
+
+    def pair(self, baseline: LabelLike, candidate: LabelLike) -> "AnyPair":
+        """What `compare` or `compare_scores` gives for two of the models. It does not allow for the others."""
+        names = self._name(baseline), self._name(candidate)
+        if names[0] == names[1]:
+            raise ConfmatError(f"A pair is of two different models, but both are {shown(names[0])}.")
+        joint = self._grid.of_pair(*names)
+        return cast("AnyPair", ScoreComparison(joint) if joint.counts.scores else PairedComparison(joint))
+
+    def relabel(self, names: NewNames, keep_order: bool = False) -> Self:
+        names = list(names) if isinstance(names, Iterator) else names  # it is read twice
+        renamed, classes = super().relabel(names, keep_order)._table, self._grid.classes
+        keywords = dict(renamed.schema.ranking)
+        if not keywords:
+            return type(self)(renamed)
+        metric, keywords = parse(keywords.pop("metric"), keywords)
+        if "label" in keywords:
+            label = classes.labels[classes.find(keywords["label"])]
+            keywords["label"] = names_by_label(names, classes, "relabel").get(label, label)
+        return type(self)(Table(renamed.counts, replace(renamed.schema, ranking={"metric": metric.name, **keywords})))
