@@ -44,9 +44,9 @@ class Run:
             return len(self.scores) - count
         return np.concatenate([self.weights[::-1].cumsum()[::-1], [0]])[count]
 
-    def twice_below(self, ascending: Array) -> Array:
-        """For each of some sorted scores, twice our weight below it, where a tie counts half."""
-        below, reached = self.locate(ascending)
+    def twice_below(self, located: tuple[Array, Array]) -> Array:
+        """For some scores that `locate` has placed, twice our weight below each, where a tie counts half."""
+        below, reached = located
         return self.lowest(below) + self.lowest(reached)
 
     def locate(self, ascending: Array) -> tuple[Array, Array]:
@@ -85,6 +85,28 @@ class Ranking:
         if len(starts) < len(scores):
             scores, below = scores[starts], below[starts]
         return scores[::-1], below[::-1], (starts - below)[::-1]
+
+    @cached_property
+    def among_negatives(self) -> tuple[Array, Array]:
+        """Where each of the positives' scores lies, as `Run.locate` gives it."""
+        return self.negatives.locate(self.positives.scores)
+
+    @cached_property
+    def among_positives(self) -> tuple[Array, Array]:
+        """The same for the negatives' scores. Counting the other way round is quicker than searching again."""
+        below, reached = self.among_negatives
+        count = len(self.negatives.scores)
+        under, not_above = (np.bincount(places, minlength=count + 1)[:count].cumsum() for places in (reached, below))
+        return under, not_above
+
+    @property
+    def positives_wins(self) -> Array:
+        """For each of the positives' scores, twice the weight of the negatives below it. A tie counts half."""
+        return self.negatives.twice_below(self.among_negatives)
+
+    @property
+    def negatives_wins(self) -> Array:
+        return self.positives.twice_below(self.among_positives)
 
     def tally(self, positives_below: Array, negatives_below: Array) -> Tally:
         positives, negatives = self.positives, self.negatives

@@ -28,11 +28,11 @@ def roc_auc(r: Ranking, max_fpr: float = 1.0) -> Ranked:
     if max_fpr < 1:
         return _rescaled(partial_roc_area(r, max_fpr), max_fpr)
     positives, negatives = r.positives, r.negatives
-    wins = negatives.twice_below(positives.scores)
+    wins = r.positives_wins
     area = np.minimum(positives.weigh(wins) / (2 * positives.total * negatives.total), 1)
 
     def influence() -> tuple[Array, Array]:
-        losses = 1 - positives.twice_below(negatives.scores) / (2 * positives.total)
+        losses = 1 - r.negatives_wins / (2 * positives.total)
         return (wins / (2 * negatives.total) - area) / positives.total, (losses - area) / negatives.total
 
     return Ranked(area, influence)
@@ -69,11 +69,11 @@ def partial_roc_area(r: Ranking, max_fpr: float = 0.1) -> Ranked:
     def influence() -> tuple[Array, Array]:
         # A positive adds the stretch from its own false positive rate to max_fpr. Ties spread that rate evenly.
         positives, negatives = r.positives, r.negatives
-        last, first = (negatives.beyond(count) / negatives.total for count in negatives.locate(positives.scores))
+        last, first = (negatives.beyond(count) / negatives.total for count in r.among_negatives)
         within = np.where(last > first, np.clip((max_fpr - first) / (last - first), 0, 1), first < max_fpr)
         rates = within * (first + within * (last - first) / 2)
         lower, tied = (np.append(0, (positives.each * each).cumsum()) for each in (within, within**2 / 2))
-        below, reached = positives.locate(negatives.scores)
+        below, reached = r.among_positives
         lost = lower[below] + tied[reached] - tied[below] - positives.weigh(rates)
         return (within * max_fpr - rates - area) / positives.total, -lost / (positives.total * negatives.total)
 
@@ -91,7 +91,7 @@ def average_precision(r: Ranking) -> Ranked:
     """The mean precision at the thresholds where positives are found: the area under the precision-recall steps."""
     positives, negatives = r.positives, r.negatives
     found = positives.beyond(np.arange(len(positives.scores)))
-    flagged = found + negatives.beyond(negatives.locate(positives.scores)[0])
+    flagged = found + negatives.beyond(r.among_negatives[0])
     flagged = flagged if positives.weights is None else np.where(flagged > 0, flagged, 1)
     precision = found / flagged
     mean = np.minimum(positives.weigh(precision) / positives.total, 1)
@@ -100,7 +100,7 @@ def average_precision(r: Ranking) -> Ranked:
         # A new row changes the precision of every positive at or below its score.
         gain = (positives.each * (1 - precision) / flagged).cumsum()
         loss = np.append(0, (positives.each * precision / flagged).cumsum())
-        reached = positives.locate(negatives.scores)[1]
+        reached = r.among_positives[1]
         return (precision + gain - mean) / positives.total, -loss[reached] / positives.total
 
     def fall(weight: float) -> Array:

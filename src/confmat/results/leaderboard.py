@@ -79,7 +79,8 @@ class LabelBoardSummary(BoardSummary[MatrixSummary]):
 class ScoreBoardSummary(BoardSummary[ScoreSummary]):
     @cached_property
     def _scorings(self) -> dict[str, Scoring]:
-        return {model: Scoring(self.grid, place) for place, model in enumerate(self.models)}
+        shared = Scoring(self.grid)
+        return {model: shared.of_model(place) for place, model in enumerate(self.models)}
 
     @cached_property
     def answers(self) -> tuple[Grid, Mapping[str, Evaluation]] | None:
@@ -93,9 +94,19 @@ class ScoreBoardSummary(BoardSummary[ScoreSummary]):
         return names[:1] + names[2:3] if self.grid.scores.labels else names[:3]
 
     def _less_the_first(self, model: str, confidence: float, method: str | None) -> Interval:
-        # A new Scoring, so that what the test works out for each row is not kept for every model.
-        pair = [self.first.scoring, Scoring(self.grid, self.models.index(model))]
-        return scores.difference(pair, self.query(self.metric), confidence, method)
+        own = self.own[model]
+        found = scores.difference([self.first.scoring, own.scoring], self.query(self.metric), confidence, method)
+        # Its other figures are cheap while its scores are sorted.
+        own.estimate(self.metric)
+        for name in self.names:
+            own.value(name)
+        own.scoring.forget()
+        return found
+
+    def _value_of(self, model: str) -> float:
+        value = super()._value_of(model)
+        self.own[model].scoring.forget()
+        return value
 
     @property
     def _sweeps(self) -> Sweeps | None:

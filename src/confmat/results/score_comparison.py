@@ -108,7 +108,8 @@ class ScoreComparison(Gated, Storable):
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
-        self._models = [scoring_of(self._grid, model) for model in (0, 1)]
+        baseline = scoring_of(self._grid)
+        self._models = [baseline, baseline.of_model(1)]
 
     def _summarize(self, settings: Settings) -> ScoreDifferenceSummary:
         return ScoreDifferenceSummary(self._models, settings)

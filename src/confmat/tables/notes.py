@@ -32,8 +32,8 @@ def on_skipped(cause: Missing, rows: int) -> str:
 
 
 def on_extracted(model: str, rows: int) -> str:
-    whose = "" if model == PREDICTED.name else f" of the {model}"
-    return f"Extracted the label from the text{whose} in {plural(rows, 'row')}."
+    whose = "the text" if model == PREDICTED.name else f"the text of the {model}"
+    return f"Extracted the label from {whose} in {plural(rows, 'row')}."
 
 
 def on_unanswered(model: str, causes: Counter[Missing], labels: Container[Value]) -> str:

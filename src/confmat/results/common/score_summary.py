@@ -36,6 +36,7 @@ class ScoreSummary(Summary):
     def __init__(self, scoring: Scoring, settings: Settings) -> None:
         super().__init__(scoring.grid, settings)
         self.scoring = scoring
+        self._values: dict[str, float] = {}
 
     @property
     @abstractmethod
@@ -79,11 +80,13 @@ class ScoreSummary(Summary):
         return scores.estimate(self.scoring, self.query(name), self.settings.confidence, method)
 
     def value(self, name: str) -> float:
-        return self.scoring.value(self.query(name))
+        if name not in self._values:
+            self._values[name] = self.scoring.value(self.query(name))
+        return self._values[name]
 
-    @cached_property
+    @property
     def support(self) -> Array:
-        return self.scoring.class_totals(self.scoring.counts.weights.rows)
+        return self.scoring.support
 
     @property
     def class_metrics(self) -> dict[str, Intervals]:
@@ -132,10 +135,9 @@ class ScoreSummary(Summary):
         elif absent:
             notes += self._on_absent(absent)
         if self.scoring.are_probabilities and (lowest < EPSILON or highest > 1 - EPSILON):
-            notes.append(
-                f"Scores run from {lowest:.7g} to {highest:.7g}. "
-                f"For log_loss they are clipped to lie {EPSILON:.1e} inside 0 and 1."
-            )
+            is_alone = len(self.grid.scores.models) == 1
+            reach = f"Scores run from {lowest:.7g} to {highest:.7g}" if is_alone else "Some scores reach 0 or 1"
+            notes.append(f"{reach}. For log_loss they are clipped to lie {EPSILON:.1e} inside 0 and 1.")
         if bins := self.grid.scores.bins:
             count, low, high = bins
             notes.append(

@@ -15,13 +15,13 @@ from confmat.tables.table import Table
 from confmat.typing import Method, MetricName, MetricOptions
 
 
-def scoring_of(grid: Grid, model: int = 0) -> Scoring:
+def scoring_of(grid: Grid) -> Scoring:
     if not grid.scores.labels and grid.classes.positive is None and grid.size:
         raise ConfmatError(
             f"Name the class that high scores stand for with {option('positive')}.",
             f"The labels: {listing(grid.classes.labels)}.",
         )
-    return Scoring(grid, model)
+    return Scoring(grid)
 
 
 class Scored(OneModel):

@@ -123,10 +123,13 @@ class Standings(Summary, Generic[Own]):
     def judged_on(self, metric: Metric) -> Summary:
         return self.first.judged_on(metric)
 
+    def _value_of(self, model: str) -> float:
+        return self.own[model].value(self.metric)
+
     @cached_property
     def values(self) -> dict[str, float]:
         """The models, the best first."""
-        values = [self.own[model].value(self.metric) for model in self.models]
+        values = list(map(self._value_of, self.models))
         order = best_first(self.query(self.metric).metric, np.array(values))
         return {self.models[place]: values[place] for place in order.tolist()}
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from confmat.arrays import Array, quietly
-from confmat.formulas.ranking import Run
 from confmat.stats.designs.rows import EffectiveRows
 from confmat.stats.differences.unpaired import squared_and_added
 from confmat.stats.interval import Interval, Intervals, hull
@@ -83,7 +82,7 @@ def _unseen_in_forecasts(influence: Influence, rows: EffectiveRows) -> float:
 def _unseen_in_a_ranking(influence: Influence, rows: EffectiveRows) -> float:
     query, weights = influence.query, influence.design.cells.seen
     for_positive, for_negative = influence.heaviest * rows.effect.ratio
-    moves = [signed(influence.pieces, _percentiles) * np.hypot(*influence.leverage(rows))]
+    moves = [signed(influence.pieces, lambda piece: piece.percentiles) * np.hypot(*influence.leverage(rows))]
     if influence.result.fall and for_negative > for_positive:
         extra = for_negative - for_positive
         moves.append(signed(influence.pieces, lambda piece: _fall_from_a_negative(piece, query, extra)))
@@ -110,16 +109,3 @@ def _fall_from_a_negative(piece: Piece, query: Query, weight: float) -> Array:
     fall, negatives = piece.result(query).fall, piece.ranking.seen.negatives
     assert fall
     return piece.by_row(fall(weight), np.zeros(len(negatives.scores)))
-
-
-def _percentiles(piece: Piece) -> Array:
-    """For each row, the share of all weight that it outscores."""
-    positives, negatives = piece.ranking.seen.positives, piece.ranking.seen.negatives
-
-    def twice_below(run: Run, other: Run) -> Array:
-        twice: Array = 2 * run.each.cumsum() - run.each + other.twice_below(run.scores)
-        return twice
-
-    twice = piece.by_row(twice_below(positives, negatives), twice_below(negatives, positives))
-    shares: Array = twice / (2 * (positives.total + negatives.total))
-    return shares

@@ -107,10 +107,11 @@ def signed(models: Sequence[Model], of: Callable[[Model], Array]) -> Array:
 
 
 def _row_influence(scoring: Scoring, query: Query) -> Array:
+    if not scoring.per_class and scoring.class_weights.all():
+        return scoring.piece.row_influence(query)
     total = np.zeros(len(scoring.counts))
     for piece in scoring.pieces(query):
-        moves = piece.by_row(*piece.result(query).influence())
-        total += piece.share * np.nan_to_num(moves * piece.scale).reshape(len(total), -1).sum(1)
+        total += piece.share * np.nan_to_num(piece.row_influence(query) * piece.scale).reshape(len(total), -1).sum(1)
     if query.one_vs_one:  # each class's total weight is held fixed
         actual = scoring.counts.actual.codes
         class_sums = sum_by(actual, total * scoring.counts.weights.value, scoring.grid.size)

@@ -49,6 +49,17 @@ class Scoring:
         models = self.grid.scores.models
         return self.grid.of_model(models[self.model]) if len(models) > 1 else self.grid
 
+    def of_model(self, model: int) -> "Scoring":
+        """Another model's. What depends only on the actuals is worked out once for both."""
+        other = Scoring(self.grid, model)
+        other.design, other.class_weights, other.support = self.design, self.class_weights, self.support
+        return other
+
+    def forget(self) -> None:
+        """Free what was worked out for each row, which takes several times the memory of the scores."""
+        for name in ("ranking", "piece"):
+            vars(self).pop(name, None)
+
     def part(self, counts: Counts) -> "Scoring":
         return Scoring(self.grid.part(counts), self.model)
 
@@ -106,6 +117,11 @@ class Scoring:
         return self.class_totals(self.counts.weights.value).astype(float)
 
     @cached_property
+    def support(self) -> Array:
+        """Each class's rows, whatever their weights."""
+        return self.class_totals(self.counts.weights.rows)
+
+    @cached_property
     def extremes(self) -> tuple[float, float]:
         """The lowest and the highest score."""
         return float(self.scores.min(initial=np.inf)), float(self.scores.max(initial=-np.inf))
@@ -129,7 +145,7 @@ class Scoring:
     def auc_error_bound(self) -> float:
         """The most that binning can have moved the AUC: half the share of pairs that it may have tied."""
         positives, negatives = self.ranking.seen.positives, self.ranking.seen.negatives
-        below, reached = map(negatives.lowest, negatives.locate(positives.scores))
+        below, reached = map(negatives.lowest, self.ranking.seen.among_negatives)
         with quietly():
             return float(positives.weigh(reached - below) / (2 * positives.total * negatives.total))
 
@@ -185,7 +201,7 @@ class Scoring:
         return Piece(share, scores, is_positive, ranking, scale, scales[place])
 
     def row_values(self, query: Query, mistaken: bool = False) -> Array:
-        """A forecast metric for each row or, if `mistaken`, what it would be if each row's actual were another class."""
+        """A forecast metric for each row. If `mistaken`, each row's actual is taken to be another class."""
 
         def of_one(place: int | None) -> Array:
             is_positive = ~self._is_positive(place) if mistaken else self._is_positive(place)
