@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
-from populations import EVERYONE, Classes, Sampling, Scores, Tags, random_sampling, roughly
+from populations import EVERYONE, Classes, ClassScores, Sampling, Scores, Tags, random_sampling, roughly
 
 import confmat
 
@@ -26,7 +26,7 @@ COSTS = {"fp": 1, "fn": 5}
 
 class Setting(NamedTuple):
     kind: str  # "one model", "paired", "unpaired", or the goal that a threshold is chosen for
-    population: Classes | Scores | Tags
+    population: Classes | Scores | ClassScores | Tags
     sampling: Sampling
 
     def __str__(self):
@@ -34,7 +34,7 @@ class Setting(NamedTuple):
 
     @property
     def family(self):
-        data = type(self.population).__name__.lower().replace("classes", "labels")
+        data = {Classes: "labels", Scores: "scores", ClassScores: "class scores", Tags: "tags"}[type(self.population)]
         kind = f"{data}, {self.kind}" if self.kind in ("one model", "paired", "unpaired") else "a chosen threshold"
         return kind, self.sampling.design
 
@@ -44,11 +44,13 @@ def metrics_of(population, kind):
         if kind == "one model":
             return BINARY if population.size == 2 else MANY
         return ["accuracy", "mcc", "macro_f1", *(["recall", "precision", "f1"] if population.size == 2 else [])]
+    if isinstance(population, ClassScores):
+        return [*SCORES[:4], "top_k_accuracy(k=1)"]
     return TAGS if isinstance(population, Tags) else SCORES if kind == "one model" else SCORES[:4]
 
 
 def counted(population, actual, answers, keywords):
-    count = {Classes: confmat.count, Scores: confmat.sweep, Tags: confmat.count_multilabel}[type(population)]
+    count = {Classes: confmat.count, Tags: confmat.count_multilabel}.get(type(population), confmat.sweep)
     return count(actual, answers, **keywords)
 
 
@@ -183,6 +185,11 @@ def drawn_settings(seed, each=4):
             stretch = float(rng.choice([1, 1, 2, 4])) if kind in ("one model", "paired") else 1
             population = Scores(prevalence, round(1 - shortfall, 2), stretch, second, roughly(rng, 0.3, 0.95, 1))
             yield Setting(kind, population, random_sampling(rng, design, round(10 / prevalence)))
+    for design, _ in itertools.product(("independent rows", "weights", "clusters"), range(each)):
+        size, distance = int(roughly(rng, 3, 9)), roughly(rng, 1, 3.5)
+        distances = distance, round(distance * rng.uniform(1, 1.2), 2)
+        population = ClassScores(size, roughly(rng, 1, 10), distances, roughly(rng, 0.3, 0.95, 1))
+        yield Setting("paired", population, random_sampling(rng, design, 20 * size))
 
 
 def main():

@@ -79,6 +79,11 @@ def roughly(rng, low, high, digits=2):
     return float(f"{np.exp(rng.uniform(np.log(low), np.log(high))):.{digits}g}")
 
 
+def alike(noises, agreement):
+    """The first, and each of the others with this correlation to it."""
+    return [noises[0], *(agreement * noises[0] + (1 - agreement**2) ** 0.5 * own for own in noises[1:])]
+
+
 def random_sampling(rng, design, fewest):
     n = int(roughly(rng, fewest, 40 * fewest))
     if design == "weights":
@@ -124,15 +129,18 @@ class Classes:
     def positive(self):
         return 1 if self.size == 2 else None
 
-    def draw(self, rng, sampling):
-        """The actuals, each model's predictions, and the keywords to count them with."""
+    def draw(self, rng, sampling, gains=None):
+        """The actuals, each model's predictions, and the keywords to count them with.
+
+        `gains` has one for each model after the first, where there are more than two.
+        """
+        gains = [0, *(gains or [self.gain])]
         rows = sampling.rows_to_draw(self.shares[0], self.shares @ self.chances(self.accuracy)[:, 0])
         clusters = sampling.clusters(rng, rows)
         rows = rows if clusters is None else len(clusters)
         actual = self.shares.cumsum()[:-1].searchsorted(special.ndtr(sampling.noise(rng, rows, clusters)))
-        first, own = (sampling.noise(rng, rows, clusters) for _ in range(2))
-        second = self.agreement * first + (1 - self.agreement**2) ** 0.5 * own
-        answers = [self._answers(rng, actual, *each) for each in ((first, 0), (second, self.gain))]
+        noises = alike([sampling.noise(rng, rows, clusters) for _ in gains], self.agreement)
+        answers = [self._answers(rng, actual, *each) for each in zip(noises, gains)]
         keep, keywords = sampling.kept(rng, actual, answers[0], clusters)
         return actual[keep], [each[keep] for each in answers], {**keywords, "labels": range(self.size)}
 
@@ -163,18 +171,18 @@ class Scores:
     def distance(self):
         return special.ndtri(self.area) * 2**0.5
 
-    def draw(self, rng, sampling):
+    def draw(self, rng, sampling, areas=None):
+        areas = areas or [self.second_area or self.area]
         flag = self.distance / 2
         flagged = self.prevalence * special.ndtr(flag) + (1 - self.prevalence) * special.ndtr(-flag)
         rows = sampling.rows_to_draw(1 - self.prevalence, 1 - flagged)
         clusters = sampling.clusters(rng, rows)
         rows = rows if clusters is None else len(clusters)
         actual = special.ndtr(sampling.noise(rng, rows, clusters)) < self.prevalence
-        first, own = (sampling.noise(rng, rows, clusters) for _ in range(2))
-        second = self.agreement * first + (1 - self.agreement**2) ** 0.5 * own
-        other = replace(self, area=self.second_area or self.area, stretch=1)
-        scores = [self._probabilities(actual, first), other._probabilities(actual, second)]
-        keep, keywords = sampling.kept(rng, actual, first + self.distance * actual > flag, clusters)
+        noises = alike([sampling.noise(rng, rows, clusters) for _ in range(1 + len(areas))], self.agreement)
+        models = [self, *(replace(self, area=area, stretch=1) for area in areas)]
+        scores = [model._probabilities(actual, noise) for model, noise in zip(models, noises)]
+        keep, keywords = sampling.kept(rng, actual, noises[0] + self.distance * actual > flag, clusters)
         return actual[keep], [each[keep] for each in scores], {**keywords, "labels": [False, True]}
 
     def _probabilities(self, actual, noise):
@@ -187,6 +195,33 @@ class Scores:
         recall, fpr = special.ndtr(np.array([0.5, -0.5]) * self.distance - odds / self.distance)
         cells = np.array([[1 - fpr, fpr], [1 - recall, recall]]) * [[1 - self.prevalence], [self.prevalence]]
         return confmat.from_matrix(np.round(cells * 1e15), labels=[0, 1], positive=1)
+
+
+@dataclass(frozen=True)
+class ClassScores:
+    """Two models' calibrated probabilities for each class. The actual class's evidence is higher by a distance."""
+
+    size: int
+    skew: float
+    distances: tuple[float, float]
+    agreement: float = 0.7
+
+    def __str__(self):
+        return f"{self.size} classes, skew {self.skew:g}:1, distances {self.distances[0]:g} and {self.distances[1]:g}"
+
+    def draw(self, rng, sampling):
+        shares = Classes(self.size, self.skew, 1).shares
+        rows = sampling.rows_to_draw(shares[0], shares[0])
+        clusters = sampling.clusters(rng, rows)
+        rows = rows if clusters is None else len(clusters)
+        actual = shares.cumsum()[:-1].searchsorted(special.ndtr(sampling.noise(rng, rows, clusters)))
+        noises = [np.column_stack([sampling.noise(rng, rows, clusters) for _ in shares]) for _ in self.distances]
+        scores = [
+            special.softmax(distance * (noise + distance * np.eye(self.size)[actual]) + np.log(shares), axis=1)
+            for noise, distance in zip(alike(noises, self.agreement), self.distances)
+        ]
+        keep, keywords = sampling.kept(rng, actual, scores[0].argmax(1), clusters)
+        return actual[keep], [each[keep] for each in scores], {**keywords, "labels": range(self.size)}
 
 
 @dataclass(frozen=True)

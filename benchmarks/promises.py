@@ -1,6 +1,6 @@
 """How often a chosen threshold breaks its constraint on the population, and how often a verdict is wrong by chance.
 
-Run: python benchmarks/promises.py [--runs 2000] [--drawn SEED] [--thresholds]
+Run: python benchmarks/promises.py [--runs 2000] [--drawn SEED] [--only TEXT] [--thresholds]
 """
 
 import argparse
@@ -8,6 +8,7 @@ import itertools
 import warnings
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 from populations import Classes, Sampling, Scores, random_sampling, roughly
@@ -91,7 +92,17 @@ def broken_promise(rng, population, sampling, constraint):
 def paired_alarm(rng, population, sampling):
     actual, answers, keywords = population.draw(rng, sampling)
     compare = confmat.compare if isinstance(population, Classes) else confmat.compare_scores
-    return any("fell" in failure for failure in compare(actual, *answers, **keywords).failures())
+    return compare(actual, *answers, **keywords).verdict() in ("worse", "mixed")
+
+
+def alarm_within_tolerance(rng, population, sampling):
+    """The tolerance is just the largest true fall among the things that the gate tests."""
+    population = replace(population, gain=-0.03)
+    old, new = population.truth(), population.truth(second=True)
+    names = ["accuracy", "macro_f1", *(f"recall[{label}]" for label in old.labels)]
+    actual, answers, keywords = population.draw(rng, sampling)
+    tolerance = max(old.metric(name) - new.metric(name) for name in names)
+    return confmat.compare(actual, *answers, **keywords).verdict(tolerance=tolerance) in ("worse", "mixed")
 
 
 def unpaired_alarm(rng, population, sampling):
@@ -146,6 +157,7 @@ def cases(scores, classes, sampling):
     yield from ((check, classes, sampling) for check in (paired_alarm, unpaired_alarm, beats_the_commonest))
     yield groups_differ, classes, sampling
     yield groups_differ, Classes(2, classes.skew, classes.accuracy), sampling
+    yield alarm_within_tolerance, Classes(2, 1, classes.accuracy), sampling
 
 
 def share_wrong(job):
@@ -181,12 +193,14 @@ def main():
     parser.add_argument("--runs", type=int, default=2000)
     parser.add_argument("--drawn", type=int, help="the seed of settings drawn at random, in place of the fixed ones")
     parser.add_argument("--thresholds", action="store_true", help="what a promise costs, for independent rows")
+    parser.add_argument("--only", default="", help="only the errors whose name holds this text, such as alarm")
     options = parser.parse_args()
     with ProcessPoolExecutor(2) as pool:
         if options.thresholds:
             print_thresholds(pool, options.runs)
         else:
-            print_verdicts(pool, fixed_cases() if options.drawn is None else drawn_cases(options.drawn), options.runs)
+            chosen = fixed_cases() if options.drawn is None else drawn_cases(options.drawn)
+            print_verdicts(pool, [case for case in chosen if options.only in case[0].__name__], options.runs)
 
 
 if __name__ == "__main__":
