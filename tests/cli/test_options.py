@@ -41,6 +41,7 @@ def write_rows(seed):
     rows.loc[5, ["actual", "tags"]] = None
     rows.to_csv("rows.csv", index=False)
     rows.sample(frac=1, random_state=seed).to_csv("shuffled.csv", index=False)
+    rows[:120].to_csv("half.csv", index=False)
     Path("table.csv").write_text(",ant,bée,cat\nant,30,5,0\nbée,4,20,0\ncat,9,2,0\n", encoding="utf-8")
     Path("names.csv").write_text("id,name\nant,Ameise\n1,one\n")
     for name in ("predicted", "old"):
@@ -56,6 +57,8 @@ SETTINGS = [
     "compare rows.csv --baseline old --candidate predicted",
     "compare rows.csv --baseline s_old --candidate score --scores --positive ant",
     "compare old.json predicted.json",
+    "rank rows.csv --predicted old,predicted",
+    "rank rows.csv --score s_old,score --positive ant",
     "matrix table.csv",
     "matrix --tp 0 --fn 5 --fp 0 --tn 138",
     "merge old.json predicted.json",
@@ -90,7 +93,12 @@ VALUES = {
     "--cost": "fp=1,fn=9",
     "--encoding": "utf-16",
     "--examples": "text",
+    "--held-out": "half.csv",
     "--id": "id",
+    "--metric": "macro_recall",
+    "--model": "site",
+    "--require-each": "accuracy>=1",
+    "--tolerance": "0.1",
     "--kind": "metrics",
     "--labels": "cat,bée,ant",
     "--method": "bootstrap",
@@ -132,7 +140,11 @@ def test_each_flag_acts_or_is_refused(run, setting):
         wrote = [path.unlink() for path in Path().glob("out.*")]
         if (outcome.status, outcome.out) == (0, usual.out) and not wrote:
             idle.append(flag)
-    assert set(idle) <= (NOTHING_TO_ACT_ON if "--positive" in given else set())
+    if command == "rank":  # its summary names a class only where a later model does better
+        assert set(idle) <= {*NOTHING_TO_ACT_ON, "--names"}
+        assert "Ameise" in run(command, *given, "--names", "names.csv", "--json").out
+    else:
+        assert set(idle) <= (NOTHING_TO_ACT_ON if "--positive" in given else set())
 
 
 CALLS = {
@@ -141,6 +153,7 @@ CALLS = {
     sweep: {"positive": "ant"},
     confmat.compare: {"baseline": "old", "candidate": "predicted"},
     confmat.compare_scores: {"baseline": "s_old", "candidate": "score", "positive": "ant"},
+    confmat.rank: {"predicted": ["old", "predicted"]},
 }
 
 
@@ -159,13 +172,18 @@ def test_each_keyword_acts_or_is_refused(write, function):
     write_rows(0)
     given, idle = {"data": "rows.csv", **CALLS[function]}, []
     usual = function(**given)
-    for name in {*inspect.signature(function).parameters, *FileOptions.__annotations__} - {"file_options", *given}:
+    for name in {*inspect.signature(function).parameters, *FileOptions.__annotations__} - {
+        "file_options",
+        "options",
+        "more",
+        *given,
+    }:
         try:
             idle += [name] if function(**given, **{name: KEYWORDS[name]}) == usual else []
         except ConfmatError:
             continue
     assert set(idle) <= ({"case"} if "positive" in given else set())
-    with raises(TypeError, match="whatever"):
+    with raises((TypeError, ConfmatError), match="whatever"):
         function(**given, whatever=1)
 
 

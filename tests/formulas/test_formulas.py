@@ -268,8 +268,12 @@ def test_invariances(metric):
     actual, predicted = np.divmod(np.arange(16).repeat(matrix.ravel()), 4)
     weights, plain = np.random.default_rng(0).random(len(actual)), value(confmat.from_matrix(matrix), metric)
     assert value(confmat.count(*np.divmod(np.arange(16), 4), frequency=matrix.ravel()), metric) == approx(plain)
-    assert value(confmat.count(actual, predicted, weight=np.full(len(actual), 0.37)), metric) == approx(plain)
     assert value(confmat.from_matrix(matrix[::-1, ::-1]), metric) == approx(plain)
+    lighter = value(confmat.count(actual, predicted, weight=np.full(len(actual), 0.37)), metric)
+    if metric.name == "alerts":  # a sum of weights, where every other metric is free of their scale
+        assert lighter == approx(0.37 * plain)
+        return
+    assert lighter == approx(plain)
     one, other = (
         confmat.count(actual, predicted, weight=weights * scale).interval(
             metric.name, **({"label": 1} if metric.scope == "class" else {})

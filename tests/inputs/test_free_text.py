@@ -42,9 +42,9 @@ def rows():
     return pd.DataFrame({**columns, "w": rng.integers(1, 4, 300), "patient": np.arange(300) // 5})
 
 
-def note_for(rows, model="new", whose="the"):
+def note_for(rows, model="new", whose=""):
     extracted = (rows[f"{model}_extracted"] & rows["gold"].notna()).sum()
-    return f"Extracted the label from {whose} text in {extracted} rows."
+    return f"Extracted the label from the text{whose} in {extracted} rows."
 
 
 def test_the_notes_account_for_every_answer():
@@ -110,7 +110,7 @@ def test_both_models_of_a_comparison(rows, write):
     parts = [confmat.compare("gold", "old", "new", data=part, **READING) for _, part in rows.groupby("old_extracted")]
     sum(parts).save("both.json")
     for found in (both, confmat.load("both.json")):
-        expected = [note_for(rows, "old", "the baseline's"), note_for(rows, "new", "the candidate's")]
+        expected = [note_for(rows, "old", " of the baseline"), note_for(rows, "new", " of the candidate")]
         assert [note for note in found.notes if "Extracted" in note] == expected
         assert note_for(rows, "old") in found.baseline.notes and note_for(rows) in found.candidate.notes
 
@@ -154,7 +154,7 @@ def test_ignored_values_are_found_as_labels_are():
 
 def test_rows_dropped_for_one_model_are_not_in_the_others_count():
     found = confmat.compare(["tech"] * 2, ["tech."] * 2, ["tech", "?"], missing="drop", **READING)
-    assert "Extracted the label from the baseline's text in 1 row." in found.notes
+    assert "Extracted the label from the text of the baseline in 1 row." in found.notes
 
 
 @pytest.mark.parametrize(("answer", "advised"), [("**Tech**", True), ("It is tech.", True), ("biotech", False)])

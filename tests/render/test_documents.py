@@ -36,7 +36,11 @@ def test_each_share_has_its_counts():
 
 def test_classes_and_groups_have_their_counts():
     rows = table_rows(confmat.count(list("aaabbc"), list("aabbcc"), by=list("NNNNSS")).to_markdown())
-    assert re.findall(r"\((.*?)\)", " ".join(rows[6] + rows[-3])) == ["2/2", "2/3", "3/4"]
+    assert re.findall(r"\((.*?)\)", " ".join(rows[6] + next(row for row in rows if row[0].startswith("N")))) == [
+        "2/2",
+        "2/3",
+        "3/4",
+    ]
 
 
 def test_a_value_at_another_prevalence_has_no_counts():
@@ -65,8 +69,8 @@ def test_a_label_mentions_nobody_and_links_nowhere():
 def test_a_comparison_opens_with_its_verdict():
     actual = np.arange(300) % 3
     text = confmat.compare(actual, actual, np.where(np.arange(300) < 150, 0, actual)).to_markdown()
-    assert text.startswith("**The candidate is worse in accuracy, which goes from 1.000 to 0.667")
-    assert "\n- It fixes 0 rows and breaks 100.\n" in text and "- Regression: macro_f1 fell" in text
+    assert text.startswith('**The candidate is worse in accuracy, macro_f1 and the recall of "1" and "2".**')
+    assert "\n- The candidate fixes 0 rows and breaks 100.\n" in text and "- Regression: macro_f1 fell" in text
     assert table_rows(text)[1][:4] == ["accuracy", "1.000 (300/300)", "0.667 (200/300)", "-0.333"]
     assert ["1", "50", "50", "0", "100"] in table_rows(text.partition("<details>")[2])
 

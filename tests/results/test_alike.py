@@ -35,6 +35,14 @@ def make_results():
         "paired": confmat.compare(actual, old, new, by=by),
         "unpaired": confmat.compare(matrix, confmat.count(actual, new, by=by)),
         "score comparison": confmat.compare_scores(flags, scores, scores + rng.normal(size=200), by=by),
+        "class score comparison": confmat.compare_scores(
+            actual, *softmax(rng.normal(np.eye(3)[actual], size=(2, 200, 3)), axis=2), by=by
+        ),
+        "leaderboard": confmat.rank(actual, {"old": old, "new": new, "third": guessed(rng, actual, 0.7, 3)}, by=by),
+        "score leaderboard": confmat.rank(flags, {"a": scores, "b": scores + rng.normal(size=200)}, by=by),
+        "held out": confmat.sweep(flags, rng.random(200), by=by, amount=actual).at(
+            sweep.choose(cost={"fp": 1, "fn": 4})
+        ),
     }
 
 

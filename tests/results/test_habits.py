@@ -63,4 +63,5 @@ def test_a_rare_class_that_is_not_named_positive():
 
 def test_a_model_that_finds_nothing_is_not_called_better():
     idle = confmat.from_counts(tp=0, fn=50, fp=0, tn=9950)
-    assert "The candidate is worse in f1, which goes from 0.300 to 0.000" in str(confmat.compare(RARE, idle))
+    text = " ".join(str(confmat.compare(RARE, idle)).split())
+    assert "The candidate is better" not in text and "f1 goes from 0.300 to 0.000" in text

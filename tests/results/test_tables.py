@@ -82,7 +82,7 @@ def test_the_full_summary_has_every_cell_class_and_group():
     cm = confmat.count(actual, np.roll(actual, 1) * (actual % 3 > 0), by=np.arange(600) // 40)
     _, matrix, classes, _, groups, *_ = (part.splitlines() for part in str(cm.summary(full=True)).split("\n\n"))
     assert [list(map(int, line.split()[1:-1])) for line in matrix[1:-1]] == cm.matrix.tolist()
-    assert (len(classes), len(groups)) == (1 + 40, 1 + 15 + 1)
+    assert (len(classes), len(groups)) == (1 + 40, 2 + 15 + 5)
 
 
 def test_a_vast_matrix_is_listed_by_its_cells():

@@ -94,7 +94,7 @@ def models_of(
 
 def ranked(models: Models, options: Options, metric: MetricName | None, keywords: Mapping[str, Any]) -> Leaderboard:
     ranking = _ranking(metric, keywords)
-    as_scores = models.are_scores or (metric is not None and reads_scores(parse(metric)[0]))
+    as_scores = models.are_scores or (models.have_class_columns if metric is None else reads_scores(parse(metric)[0]))
     if as_scores and options.extract:
         raise ConfmatError(f"{option('extract')} reads predicted labels, so it does not apply to scores.")
     try:

@@ -1,5 +1,6 @@
 """Many models' answers, in whatever layout they come, as one table with a column for each."""
 
+import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -87,6 +88,13 @@ class Models:
             return Dataset(first, others, **self.file_options)
         return LongDataset([first, *others], list(self.files), **self.file_options)
 
+    @property
+    def have_class_columns(self) -> bool:
+        """Whether each model gives a row of numbers where the actuals have one label, as `predict_proba` does."""
+        if self.data is not None or not isinstance(self.answers, Mapping) or not self.answers:
+            return False
+        return all(_width(own) > 1 for own in self.answers.values()) and _width(self.actual) == 1
+
     def count(self, options: Options, as_scores: bool) -> Table:
         rows, names = self._rows("score" if as_scores else "predicted", options)
         _check_number(names)
@@ -126,6 +134,12 @@ class Models:
         extras = {**keys, **{role: given for role, given in self.extras.items() if given is not None}}
         wanted = {"actual": self.actual, **answers}
         return fetch(wanted, extras, self.data, self.file_options, trial=refuse_id_columns if trial else None)
+
+
+def _width(values: Any) -> int:
+    if isinstance(values, list | tuple) and values:
+        return len(values[0]) if isinstance(values[0], list | tuple) else 1
+    return math.prod(getattr(values, "shape", ())[1:])
 
 
 def _lasting(values: Any) -> Any:

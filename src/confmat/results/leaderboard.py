@@ -182,6 +182,10 @@ class Leaderboard(Storable):
             raise ConfmatError(f"There is no model {shown(model)}. {nearest(model, names)}")
         return name_of(model)
 
+    def __eq__(self, other: object) -> bool:
+        is_alike = super().__eq__(other)
+        return is_alike and self.metric == other.metric if isinstance(other, Leaderboard) else is_alike
+
     def __iter__(self) -> Iterator[str]:
         return iter(self.order)
 
