@@ -52,8 +52,7 @@ def _with_rows(counts: Counts) -> Counts:
 def _for_each_cell(column: Coded, shape: tuple[int, ...]) -> Coded:
     if len(column.codes) == math.prod(shape):
         return column
-    narrow = column.codes.astype(np.min_scalar_type(len(column.values)))
-    return Coded(column.values, narrow.repeat(math.prod(shape[1:])))
+    return Coded(column.values, column.narrowed().codes.repeat(math.prod(shape[1:])))
 
 
 def _by_item(fields: Mapping[Field, Coded], weights: Weights, items: int) -> Counts:

@@ -53,7 +53,7 @@ def pivoted(rows: Rows, role: str, fold_names: bool) -> tuple[Rows, dict[str, An
 
 class _LongRows:
     def __init__(self, rows: Rows, fold_names: bool) -> None:
-        self.rows, self.actual = rows, label_column(rows.columns["actual"], "actual")
+        self.rows, self.actual = rows, _narrowed(label_column(rows.columns["actual"], "actual"))
         if len(self.actual.shape) > 1:
             raise ConfmatError(
                 f"With {option('model')}, actual needs one label a row, but has shape {self.actual.shape}."
@@ -72,13 +72,13 @@ class _LongRows:
         found = {name_of(name): places for name, places in self._model.split() if name != UNMATCHED}
         self.models = dict(sorted(found.items()))
         self._examples = np.empty(len(self.ids.values), np.intp)  # a row of each id
-        self._examples[self.ids.codes] = np.arange(len(self.ids.codes))
+        self._examples[self.ids.codes] = np.arange(len(self.ids.codes), dtype=np.min_scalar_type(len(self.ids.codes)))
         self._first = next(iter(self.models), "")
 
     def column(self, values: Any, role: str) -> Column:
         if as_frame(values):
             raise ConfmatError(f"With {option('model')}, {option(role)} takes one column, but got several.")
-        column = label_column(values, role)
+        column = _narrowed(label_column(values, role))
         check_shapes("actual", self.actual.shape, role, column.shape)
         return column
 
@@ -89,7 +89,7 @@ class _LongRows:
 
     def _key(self, role: str, textual: bool) -> Coded:
         coded = cleaned(self.column(self.rows.columns[role], role).coded.used(), role, textual)
-        if MISSING in coded.values:
+        if MISSING in set(coded.values):
             rows = np.count_nonzero(coded.codes == coded.values.index(MISSING))
             raise ConfmatError(
                 f"{self.rows.place(role, MISSING)}{self.rows.title(role)} is missing in {plural(int(rows), 'row')}. "
@@ -151,6 +151,10 @@ class _LongRows:
             f"The rows of the id {shown(self.ids.values[self.ids.codes[rows[0]]])} disagree on the {what}: {told}.",
             f"It must be the same for every model. Check {option('id')}.",
         )
+
+
+def _narrowed(column: Column) -> Column:
+    return replace(column, coded=column.coded.narrowed())
 
 
 def _spread(given: Column | Frame | Array, rows: Array) -> Any:

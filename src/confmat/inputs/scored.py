@@ -22,7 +22,6 @@ from confmat.inputs.tagged import tag_table, without_affixes
 from confmat.labels import spelling
 from confmat.labels.identity import NO_SCORE, Missing, Value, in_order, name_of
 from confmat.messages import option
-from confmat.tables.coded import Coded
 from confmat.tables.counts import Bins, Counts, Scores
 from confmat.tables.table import Table
 from confmat.tables.weights import Weights
@@ -124,10 +123,7 @@ def _with_score_labels(table: Table, frames: Sequence[Frame | None]) -> Table:
 
 def _owned(counts: Counts) -> Counts:
     """The counts with arrays of their own: these may be the caller's, which the table must outlive."""
-    columns = {
-        field: Coded(column.values, column.codes.astype(np.min_scalar_type(len(column.values))))
-        for field, column in counts.columns.items()
-    }
+    columns = {field: column.narrowed() for field, column in counts.columns.items()}
     weights = counts.weights
     rows = weights.rows if weights.single else weights.rows.copy()
     sums = {name: array.copy() for name, array in weights.sums.items()}

@@ -24,6 +24,10 @@ class Coded:
     def take(self, index: Array | slice) -> "Coded":
         return Coded(self.values, self.codes[index])
 
+    def narrowed(self) -> "Coded":
+        """With a copy of the codes, in the least memory."""
+        return Coded(self.values, self.codes.astype(np.min_scalar_type(len(self.values))))
+
     def tolist(self) -> list[Any]:
         return list(map(self.values.__getitem__, self.codes.tolist()))
 
@@ -70,7 +74,7 @@ class Coded:
 
     def split(self) -> Iterator[tuple[Any, Array]]:
         """Each value that occurs, and the places of its rows."""
-        order = self.codes.astype(np.min_scalar_type(len(self.values))).argsort(kind="stable")
+        order = self.narrowed().codes.argsort(kind="stable")
         starts = run_starts(self.codes[order]).tolist()
         for start, stop in zip(starts, [*starts[1:], len(order)]):
             yield self.values[self.codes[order[start]]], order[start:stop]

@@ -40,7 +40,7 @@ def ranking_table(board: Standings[Any], room: Room, title: str = "") -> Table:
             columns.bounds(board.settings.confidence, (board.own[model].estimate(metric) for model in order)),
             columns.texts("leader", ("yes" if model in board.leaders else "" for model in order)),
         ]
-    shown.append(columns.texts("less the first", ["", *map(brief, behind)]))
+    shown.append(columns.texts("against the first", ["", *map(brief, behind)]))
     if board.design.has_intervals:
         shown.append(Column("p", ["", *(p_figure(each.p_value) for each in behind)]))
     shown += [columns.figures(name, (board.own[model].value(name) for model in order)) for name in board.names[1:]]
@@ -162,6 +162,8 @@ def metric_dots(board: Standings[Any], room: Room) -> Dots:
 def group_dots(board: Standings[Any], room: Room) -> Dots:
     title, names, keys = group_blocks.plotted_groups(board.first, room)
     models = board.order[:_MOST_SERIES]
+    if len(models) < len(board.order):
+        title += f", for {len(models)} of {len(board.order):,} models"
     series = {
         name: [board.own[model].groups[key].estimate(board.metric) for key in keys]
         for name, model in zip(_names(models), models)

@@ -8,7 +8,7 @@ from typing import Any
 from confmat.errors import plural
 from confmat.messages import Message
 from confmat.render.blocks import Compact, Findings, Notes, Section
-from confmat.render.numbers import json_interval, json_variation, level
+from confmat.render.numbers import json_interval, json_variation
 from confmat.render.room import Room
 from confmat.render.scalars import Path
 from confmat.render.wording import first_few, quoted
@@ -94,10 +94,8 @@ class BoardSummary(Standings[Own]):
     def _on_the_tests(self) -> list[str]:
         if len(self.models) == 2 or not self.design.has_intervals:
             return []
-        return [
-            f"The tests against the first are paired. Their p-values and {level(self.settings.confidence)} intervals "
-            f"allow for there being {len(self.models):,} models."
-        ]
+        models = plural(len(self.models), "model")
+        return [f"The paired tests against the first, and their intervals, allow for there being {models}."]
 
     def _tables(self, room: Room) -> Iterator[Compact]:
         yield from board_blocks.ranking_tables(self, room)
