@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from targets import evaluating, write_csv
-from timing import Process, best_times, duration, predictions, probabilities
+from timing import Process, best_times, duration, many_models, predictions, probabilities
 
 import confmat
 
@@ -22,6 +22,10 @@ def summary(*columns, **keywords):
     return str(confmat.count(*columns, **keywords))
 
 
+def leaderboard(*columns):
+    return str(confmat.rank(*columns))
+
+
 JOBS = {
     "The summary, 1e6 to 1e7 rows": lambda times: partial(summary, *predictions(10**6 * times, 10)),
     "The summary, 1e4 to 1e5 classes of 10 rows each": lambda times: partial(
@@ -33,6 +37,7 @@ JOBS = {
     "A sweep's summary, 3e5 to 3e6 scores": lambda times: partial(
         lambda *columns: str(confmat.sweep(*columns)), *probabilities(3 * 10**5 * times)
     ),
+    "A leaderboard's summary, 4 to 40 models on 1e6 rows": lambda times: partial(leaderboard, *many_models(4 * times)),
 }
 
 
@@ -53,6 +58,10 @@ def table(folder, seconds):
             f"| {title} | {duration(times[1])} | {times[1] / times[0]:.1f}x | "
             f"{peak_memory(large) / peak_memory(small):.1f}x |"
         )
+    yield "\n| A leaderboard's summary, 20 models on 1e6 rows | Time | Memory beyond the input |\n|---|--:|--:|"
+    for title, classes in (("10 classes", 10), ("1,000 classes", 1000), ("Scores", 0)):
+        job = partial(leaderboard, *many_models(20, classes))
+        yield f"| {title} | {duration(best_times([job], seconds)[1][0])} | {peak_memory(job) >> 20} MB |"
     yield "\n| Whole process | Time | Peak memory |\n|---|--:|--:|"
     processes = {"1e6 rows of 100,000 classes, with the summary": Process(sys.executable, "-c", MANY_CLASSES)}
     header, body = write_csv(folder / "rows.csv", 10**7).read_bytes().split(b"\n", 1)

@@ -11,7 +11,7 @@ from matplotlib import pyplot
 from sklearn import metrics as sklearn
 from statsmodels.stats.contingency_tables import mcnemar
 from targets import accuracy_of, share_right, write_csv
-from timing import Race, named, predictions, probabilities
+from timing import Race, many_models, named, predictions, probabilities
 
 import confmat
 
@@ -84,6 +84,19 @@ def jobs(folder):
         "Comparing two models, 1e6 rows of 10 classes",
         lambda: confmat.compare(*few).difference("accuracy").p_value,
         {"crosstab and statsmodels": (lambda: mcnemar(pd.crosstab(few[0] == few[1], few[0] == few[2])).pvalue, 1)},
+    )
+    models = many_models(20)
+
+    def leaders_by_statsmodels():
+        right = {name: answers == models[0] for name, answers in models[1].items()}
+        first, *others = sorted(right, key=lambda name: -sklearn.accuracy_score(models[0], models[1][name]))
+        tests = {name: mcnemar(pd.crosstab(right[first], right[name])).pvalue for name in others}
+        return [first, *(name for name in others if tests[name] * len(others) > 0.05)]
+
+    yield Race(
+        "The leaders of 20 models, 1e6 rows of 10 classes",
+        lambda: confmat.rank(*models).leaders,
+        {"scikit-learn and statsmodels": (leaders_by_statsmodels, 2)},
     )
     parts = [predictions(2000, 100, seed) for seed in range(20)]
     ours, theirs = ([count(*part) for part in parts] for count in (confmat.count, pycm.ConfusionMatrix))

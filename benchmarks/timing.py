@@ -96,6 +96,16 @@ def predictions(rows, classes, seed=0):
     return actual, np.where(rng.random(rows) < 0.8, actual, rng.integers(0, classes, rows))
 
 
+def many_models(count, classes=10):
+    """A million actuals, and the answers of models that are nearly equally good. With no classes, they are scores."""
+    rng, rows = np.random.default_rng(0), 10**6
+    actual, skills = rng.integers(0, classes or 2, rows), np.linspace(0.8, 0.81, count)
+    if not classes:
+        return actual, {f"{skill:.5f}": rng.normal(2 * skill * actual) for skill in skills}
+    guesses = (np.where(rng.random(rows) < skill, actual, rng.integers(0, classes, rows)) for skill in skills)
+    return actual, {f"{skill:.5f}": answers for skill, answers in zip(skills, guesses)}
+
+
 def named(codes, classes):
     return np.array([f"class_{place:04d}" for place in range(classes)], object)[codes]
 

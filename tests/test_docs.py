@@ -34,6 +34,7 @@ def write_the_recipes_files():
         "region": rng.choice(["NA", "EU"], 4000),
     }
     pd.DataFrame(payments).to_csv("payments.csv", index=False)
+    pd.DataFrame(payments)[:1000].to_csv("next_month.csv", index=False)
     actual = np.arange(10_000) % 1000
     for name, accuracy in (("old", 0.7), ("new", 0.8)):
         predicted = np.where(rng.random(10_000) < accuracy, actual, actual ^ 1)

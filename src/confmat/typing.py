@@ -81,15 +81,18 @@ Extract: TypeAlias = bool | str | re.Pattern[str]
 """Whether to take the label that an answer names, or a regular expression for where to look."""
 
 
-class FileOptions(TypedDict, total=False):
-    """The keywords that apply when `data` is a file."""
-
+class _ReadingOptions(TypedDict, total=False):
     sheet: str | None
     encoding: str | None
     header: bool | None
     quotes: bool | None
     where: SupportsItems[str | int, LabelLike | Iterable[LabelLike]] | None
     truth: Paths | None
+
+
+class FileOptions(_ReadingOptions, total=False):
+    """The keywords that apply when `data` is a file."""
+
     id: str | int | None
 
 
@@ -149,7 +152,7 @@ class MetricOptions(TypedDict, total=False):
     weights: Literal["linear", "quadratic"] | Sequence[Sequence[float]] | SupportsArray | None
 
 
-class RankingOptions(FileOptions, MetricOptions, total=False):
+class RankingOptions(_ReadingOptions, MetricOptions, total=False):
     """The keywords of `rank` that are for its files, or for its metric."""
 
 

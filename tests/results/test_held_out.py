@@ -71,6 +71,7 @@ def test_a_cost_at_another_prevalence():
     point = confmat.sweep(data=TUNING).choose(cost={"fp": 5, "fn": 400}, prevalence=0.01)
     cm = confmat.sweep(data=TEST).at(point)
     assert cm.cost == approx(400 * (5 * 0.99 * (1 - cm.specificity) + 400 * 0.01 * (1 - cm.recall)))
+    assert "is undefined, since" in words(confmat.sweep(data=TEST[TEST["actual"] == 0]).at(point))
 
 
 def test_constraints_are_checked_on_the_held_out_rows():

@@ -217,6 +217,7 @@ def test_long_names_keep_the_summary_narrow():
         (lambda: rank(ACTUAL, MODELS, id=ACTUAL), "model="),
         (lambda: rank(ACTUAL, MODELS, score=MODELS), "not both"),
         (lambda: rank(ACTUAL, {"a": CLASS_SCORES["x"], "b": RNG.random(900)}, metric="auc"), "4 columns"),
+        (lambda: rank(FLAGS, SCORES, metric="log_loss"), "model 'plain'.* needs probabilities"),
         (lambda: rank(ACTUAL, MODELS)["e"], "no model 'e'"),
         (lambda: rank(ACTUAL, MODELS).pair("a", "a"), "two different"),
         (lambda: confmat.compare(ACTUAL, *MODELS.values()), "use rank"),

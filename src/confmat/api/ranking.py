@@ -42,6 +42,7 @@ def rank(
     metric: MetricName | None = None,
     data: Data | None = None,
     model: Column | None = None,
+    id: Column | None = None,
     labels: Iterable[LabelLike] | None = None,
     positive: LabelLike | None = None,
     weight: Column | None = None,
@@ -65,9 +66,10 @@ def rank(
         metric: What to order by. By default it is accuracy, F1 where positives are rare, or ROC AUC for scores.
         data: As for `count`; or a file for each model, as a list or as a mapping from the models' names.
         model: For a long table, with a row for each model and case: the column that names the model.
+        id: The column that names the case, in a long table or in each model's file. A model that lacks an id
+            leaves it unanswered.
         labels, positive, weight, frequency, by, cluster, ignore, missing, case, extract: As for `count`.
-        options: `id` is the column that names the case, in a long table or in each model's file. A model that lacks
-            an id leaves it unanswered. The other keywords for files, and those of the metric, apply too.
+        options: The other keywords for files, and those of the metric, such as `beta`.
 
     Returns:
         A `Leaderboard`, which has the models' `order` and their `leaders`.
@@ -77,7 +79,7 @@ def rank(
     """
     of_metrics = [name for name in summary_options() if name not in ("metrics", "confidence", "method")]
     check_keywords(options, [*FileOptions.__annotations__, *of_metrics])
-    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    given: dict[str, Any] = {name: value for name, value in {**options, "id": id}.items() if value is not None}
     keywords = {name: given.pop(name) for name in of_metrics if name in given}
     extras = {"weight": weight, "frequency": frequency, "by": by, "cluster": cluster}
     reading = Options.of(labels, positive, ignore, missing, case, extract)
@@ -107,10 +109,10 @@ def ranked(models: Models, options: Options, metric: MetricName | None, keywords
 
 
 def _checked(table: Table) -> Leaderboard:
-    """A metric that does not fit the classes is refused now, and not when the order is first asked for."""
+    """A metric that does not fit the classes or the scores is refused now, and not when the order is first asked for."""
     board = Leaderboard(table)
     if board.n:
-        board._usual.query(board.metric)
+        _ = board.order
     return board
 
 

@@ -104,7 +104,10 @@ class ScoreBoardSummary(BoardSummary[ScoreSummary]):
         return found
 
     def _value_of(self, model: str) -> float:
-        value = super()._value_of(model)
+        try:
+            value = super()._value_of(model)
+        except ConfmatError as error:  # such as scores that are no probabilities
+            raise ConfmatError(error.message.about(f"For the model {shown(model)}")) from None
         self.own[model].scoring.forget()
         return value
 

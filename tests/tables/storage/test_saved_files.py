@@ -11,7 +11,7 @@ from pytest import raises
 import confmat
 from confmat import ConfmatError
 
-from helpers import KINDS, ROWS, each_kind
+from helpers import KINDS, ROWS, SHARED, each_kind
 
 pytestmark = pytest.mark.filterwarnings("ignore::confmat.ConfmatWarning")
 VERSION_1, VERSION_2 = (Path(__file__).parent / "saved" / f"version_{number}" for number in (1, 2))
@@ -53,6 +53,15 @@ def test_every_kind_saves_pickles_and_shows(kind, tmp_path):
 def test_damaged_files(change, message, write):
     with raises(ConfmatError, match=message):
         confmat.load(write(change((VERSION_1 / "counts.json").read_text()), "run.json"))
+
+
+def leaderboard():
+    return confmat.rank("actual", ["old", "new"], data=ROWS, metric="fbeta", beta=2, label=7, **SHARED)
+
+
+def test_a_saved_leaderboard_keeps_its_metric():
+    saved = confmat.load(VERSION_2 / "leaderboard.json")
+    assert saved == leaderboard() and saved.metric == "fbeta(beta=2)[7]"
 
 
 def test_a_file_may_be_indented(write):

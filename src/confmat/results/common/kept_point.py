@@ -1,5 +1,6 @@
 """What a matrix keeps of the threshold that it was cut at: the costs, the constraints and how it was chosen."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -48,28 +49,34 @@ def sentences(evaluation: Evaluation) -> Iterator[str]:
         threshold = f"The threshold {point['threshold']:.4g} was" if "threshold" in point else "The thresholds were"
         goal = f", for {point['goal']}" if "goal" in point else ""
         yield f"{threshold} chosen on other rows{goal}."
-    if (total := total_cost(evaluation)) is not None and (size := float(evaluation.sample.values.sum())):
-        prices = [
-            f"each {cell.upper()} costs {'its amount' if price == 'amount' else f'{price:g}'}"
-            for cell, price in point["cost"].items()
-        ]
-        unit = "a row" if evaluation.sample.weights.weight is None else "for each unit of weight"
-        yield (
-            f"The cost of these rows{prevalence_phrase(point)} is {count_text(total)} in all, "
-            f"or {figure(total / size)} {unit}, where {and_joined(prices)}."
-        )
-    for constraint in requirements(point.get("constraints")) if point.get("held_out") else ():
-        value = _value_of(constraint, evaluation)
-        holds = "holds" if constraint.bound.is_met(value) else "does not hold"
-        found = value_text(constraint, value)
-        yield f"On these rows{prevalence_phrase(point)}, {constraint.text} {holds}: it is {found}."
+    if (total := total_cost(evaluation)) is not None and evaluation.sample.values.any():
+        yield _on_the_cost(evaluation, total)
+    if point.get("held_out"):
+        yield from (_on_a_constraint(evaluation, each) for each in requirements(point.get("constraints")))
 
 
-def _value_of(constraint: Requirement, evaluation: Evaluation) -> float:
-    query = building.of_labels(evaluation.grid, constraint.metric)
-    if query.prevalence is None and (prevalence := evaluation.grid.schema.point.get("prevalence")):
-        query = building.of_labels(evaluation.grid, constraint.metric, {"prevalence": prevalence})
-    return evaluation.value(query)
+def _on_the_cost(evaluation: Evaluation, total: float) -> str:
+    point, sample = evaluation.grid.schema.point, evaluation.sample
+    subject = f"The cost of these rows{prevalence_phrase(point)}"
+    if not math.isfinite(total):
+        return f"{subject} is undefined, since it needs both positives and negatives."
+    prices = [
+        f"each {cell.upper()} costs {'its amount' if price == 'amount' else f'{price:,.10g}'}"
+        for cell, price in point["cost"].items()
+    ]
+    unit = "a row" if sample.weights.weight is None else "for each unit of weight"
+    mean = figure(total / sample.values.sum())
+    return f"{subject} is {count_text(total)} in all, or {mean} {unit}, where {and_joined(prices)}."
+
+
+def _on_a_constraint(evaluation: Evaluation, constraint: Requirement) -> str:
+    grid, point = evaluation.grid, evaluation.grid.schema.point
+    query = building.of_labels(grid, constraint.metric)
+    if query.prevalence is None and "prevalence" in point:
+        query = building.of_labels(grid, constraint.metric, {"prevalence": point["prevalence"]})
+    value = evaluation.value(query)
+    holds = "holds" if constraint.bound.is_met(value) else "does not hold"
+    return f"On these rows{prevalence_phrase(point)}, {constraint.text} {holds}: it is {value_text(constraint, value)}."
 
 
 def as_json(evaluation: Evaluation) -> dict[str, Any]:
