@@ -109,7 +109,7 @@ def ranked(models: Models, options: Options, metric: MetricName | None, keywords
 
 
 def _checked(table: Table) -> Leaderboard:
-    """A metric that does not fit the classes or the scores is refused now, and not when the order is first asked for."""
+    """A metric that does not fit the table is refused now, and not when the order is first asked for."""
     board = Leaderboard(table)
     if board.n:
         _ = board.order

@@ -73,7 +73,7 @@ class _LongRows:
         self.models = dict(sorted(found.items()))
         self._examples = np.empty(len(self.ids.values), np.intp)  # a row of each id
         self._examples[self.ids.codes] = np.arange(len(self.ids.codes), dtype=np.min_scalar_type(len(self.ids.codes)))
-        self._first = next(iter(self.models), "")
+        self._fullest = max(found, key=lambda name: len(found[name]), default="")
 
     def column(self, values: Any, role: str) -> Column:
         if as_frame(values):
@@ -112,9 +112,9 @@ class _LongRows:
                 f"The model {shown(name)} repeats {plural(len(repeated), 'id')} (such as {examples}).",
                 "Keep one row for each model and id.",
             )
-        if (found[self.ids.codes[self.models[self._first]]] < 0).all():
+        if (found[self.ids.codes[self.models[self._fullest]]] < 0).all():
             raise ConfmatError(
-                f"The models {shown(self._first)} and {shown(name)} have no id in common.",
+                f"The models {shown(self._fullest)} and {shown(name)} have no id in common.",
                 f"{option('id')} must name what each row is about, which is the same for every model.",
             )
         return found
