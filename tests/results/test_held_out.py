@@ -62,7 +62,7 @@ def test_expected_cost_takes_the_points_prices_or_is_refused():
 def test_folds_with_thresholds_of_their_own_add_up():
     sweeps = [confmat.sweep(data=rows, amount="value") for rows in (TUNING, TEST)]
     parts = [held_out.at(tuning.choose(cost=BY_AMOUNT)) for tuning, held_out in (sweeps, sweeps[::-1])]
-    assert sum(parts).cost == parts[0].cost + parts[1].cost and "The thresholds were chosen on other rows" in words(
+    assert sum(parts).cost == parts[0].cost + parts[1].cost and "The thresholds were chosen beforehand" in words(
         sum(parts)
     )
 

@@ -158,6 +158,7 @@ def test_parts_merge_into_the_whole_in_any_order_of_models(actual, models):
 
 
 def test_tables_that_rank_by_different_metrics_do_not_merge():
+    assert (rank(ACTUAL, MODELS, metric="macro_f1") + rank(ACTUAL, MODELS, metric="dice", average="macro")).n == 1800
     with raises(ConfmatError, match="rank by"):
         rank(ACTUAL, MODELS, metric="mcc") + rank(ACTUAL, MODELS, metric="kappa")
 
@@ -166,6 +167,8 @@ def test_relabelling_keeps_the_metrics_class():
     board = rank(ACTUAL, MODELS, metric="recall[3]")
     renamed = board.relabel(list("wxyz"))
     assert (renamed.metric, renamed.order) == ("recall[z]", board.order)
+    costly = rank(ACTUAL, MODELS, metric="expected_cost", cost={(0, 3): 50})
+    assert costly.relabel(list("wxyz")).table()[0]["value"] == costly.table()[0]["value"]
 
 
 def test_metrics_add_columns_and_rank_only_where_no_metric_was_given():

@@ -14,7 +14,7 @@ from confmat.inputs.options import Options
 from confmat.labels.identity import canonical
 from confmat.messages import option
 from confmat.queries.building import reads_scores
-from confmat.queries.parsing import name_of_metric, parse
+from confmat.queries.parsing import parse
 from confmat.queries.settings import summary_options
 from confmat.results.common.standings import check_direction
 from confmat.results.leaderboard import Leaderboard
@@ -121,8 +121,9 @@ def _ranking(metric: MetricName | None, keywords: Mapping[str, Any]) -> dict[str
         if keywords:
             raise ConfmatError(f"{min(keywords)}= is for the metric that orders the models. Name that with metric=.")
         return {}
-    check_direction(parse(metric, keywords)[0])
-    return {"metric": name_of_metric(metric), **{name: _plain(value) for name, value in keywords.items()}}
+    found, keywords = parse(metric, keywords)
+    check_direction(found)
+    return {"metric": found.name, **{name: _plain(value) for name, value in keywords.items()}}
 
 
 def _plain(value: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, cast
 
 from confmat.errors import ConfmatError, nearest, shown
 from confmat.labels.identity import name_of
-from confmat.queries.parsing import parse
+from confmat.queries.costs import prices_one_class
 from confmat.queries.settings import Settings
 from confmat.render.blocks import Matrices, Panels, Section
 from confmat.render.room import Room
@@ -208,11 +208,14 @@ class Leaderboard(Storable):
     def relabel(self, names: NewNames, keep_order: bool = False) -> Self:
         names = list(names) if isinstance(names, Iterator) else names  # it is read twice
         renamed, classes = super().relabel(names, keep_order)._table, self._grid.classes
-        keywords = dict(renamed.schema.ranking)
-        if not keywords:
-            return type(self)(renamed)
-        metric, keywords = parse(keywords.pop("metric"), keywords)
-        if "label" in keywords:
-            label = classes.labels[classes.find(keywords["label"])]
-            keywords["label"] = names_by_label(names, classes, "relabel").get(label, label)
-        return type(self)(Table(renamed.counts, replace(renamed.schema, ranking={"metric": metric.name, **keywords})))
+        ranking, new = dict(renamed.schema.ranking), names_by_label(names, classes, "relabel")
+
+        def new_name(label: Any) -> Any:
+            old = None if label is None else classes.labels[classes.find(label)]
+            return new.get(old, old)
+
+        if "label" in ranking:
+            ranking["label"] = new_name(ranking["label"])
+        if isinstance(cost := ranking.get("cost"), dict) and not prices_one_class(cost):
+            ranking["cost"] = {tuple(map(new_name, cell)): price for cell, price in cost.items()}
+        return type(self)(Table(renamed.counts, replace(renamed.schema, ranking=ranking)))

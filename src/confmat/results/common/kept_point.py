@@ -48,7 +48,7 @@ def sentences(evaluation: Evaluation) -> Iterator[str]:
     if point.get("held_out"):
         threshold = f"The threshold {point['threshold']:.4g} was" if "threshold" in point else "The thresholds were"
         goal = f", for {point['goal']}" if "goal" in point else ""
-        yield f"{threshold} chosen on other rows{goal}."
+        yield f"{threshold} chosen beforehand{goal}."
     if (total := total_cost(evaluation)) is not None and evaluation.sample.values.any():
         yield _on_the_cost(evaluation, total)
     if point.get("held_out"):

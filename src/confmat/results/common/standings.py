@@ -72,11 +72,13 @@ class Standings(Summary, Generic[Own]):
 
     @cached_property
     def own(self) -> dict[str, Own]:
-        names = [*self.settings.metrics] or self._usual_names(list(self._summaries(self.settings).values()))
+        """Each model's summary, of the metric that ranks them and then the others."""
+        asked = self.settings.metrics
+        usual = self._usual_names(list(self._summaries(replace(self.settings, metrics=())).values()))
         # Metrics that were asked for say what matters, if the leaderboard itself does not.
-        directed = [name for name in names if parse(name)[0].better]
-        ranked_by = self._ranked_by or (directed or self._usual_names(list(self._summaries(Settings()).values())))[0]
-        return self._summaries(replace(self.settings, metrics=tuple(dict.fromkeys([ranked_by, *names]))))
+        ranked_by = self._ranked_by or next((name for name in asked if parse(name)[0].better), usual[0])
+        others = asked or [name for name in usual if name != f"macro_{ranked_by}"]
+        return self._summaries(replace(self.settings, metrics=tuple(dict.fromkeys([ranked_by, *others]))))
 
     @property
     def _any(self) -> Own:
