@@ -186,6 +186,7 @@ def test_the_command(run):
         "--model and --id" in run("rank", "long.csv").err
         and "needs --id" in run("rank", "long.csv", "--model", "arm").err
     )
+    assert "with --model" in run("rank", "long.csv", "--id", "id").err
     failed = run("rank", "long.csv", "--model", "arm", "--id", "id", "--require", "accuracy>=0.999")
     assert failed.status == 1 and 'of the first model, "net",' in failed.err
     assert "confmat rank" in run("compare", "wide.csv", "wide.csv", "wide.csv").err

@@ -42,22 +42,32 @@ class Models:
 
     def __post_init__(self) -> None:
         self.files = None if self.model is not None else self._own_files()
-        self.id = self.file_options.pop("id", None) if not self.files and not is_file(self.data) else None
-        if self.model is not None and self.id is None and self.file_options.get("id") is None:
+        self._check_layout()
+        # They may be read twice: as labels, and then as scores.
+        if isinstance(self.answers, Mapping):
+            self.answers = {name: _lasting(own) for name, own in self.answers.items()}
+        self.actual, self.extras = _lasting(self.actual), {role: _lasting(own) for role, own in self.extras.items()}
+        self.id = None  # as a role. Files have a reader of their own for it
+        if self.files or is_file(self.data):
+            self.data, self.file_options = self._dataset(), {}
+        else:
+            self.id = self.file_options.pop("id", None)
+
+    def _check_layout(self) -> None:
+        has_id, is_long = self.file_options.get("id") is not None, self.model is not None
+        if is_long and not has_id:
             raise ConfmatError(
                 f"{option('model')} needs {option('id')}, the column that says which rows are about the same case."
             )
-        if self.model is None and self.id is not None:
-            raise ConfmatError("id= pairs the rows of a long table, so it needs model= too.")
-        if self.model is not None and isinstance(self.answers, Mapping):
+        if is_long and isinstance(self.answers, Mapping):
             raise ConfmatError(
                 "With model=, one column holds all the models' answers. Name it in place of the mapping."
             )
-        if isinstance(self.answers, Mapping):  # they may be read twice
-            self.answers = {name: _lasting(own) for name, own in self.answers.items()}
-        self.actual, self.extras = _lasting(self.actual), {role: _lasting(own) for role, own in self.extras.items()}
-        if self.files or is_file(self.data):
-            self.data, self.file_options = self._dataset(), {}
+        if has_id and not (is_long or self.files or self.file_options.get("truth") is not None):
+            raise ConfmatError(
+                f"{option('id')} pairs the rows of a long table, or of a file for each model.",
+                f"For a long table, name the column of models with {option('model')}.",
+            )
 
     def _own_files(self) -> dict[str, Any] | None:
         """Each model's name and files, if each has its own."""

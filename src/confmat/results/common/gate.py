@@ -10,13 +10,15 @@ from confmat.errors import ConfmatError
 from confmat.messages import option
 from confmat.queries.parsing import parse
 from confmat.queries.requirements import Requirement
-from confmat.render.numbers import figure
+from confmat.render.numbers import count_text, figure
 from confmat.render.wording import first_few, quoted
 from confmat.results.common.summary import Summary
 
 
 def value_text(requirement: Requirement, value: float) -> str:
     """With enough digits that a near miss does not read as a pass, nor a pass as a miss."""
+    if value > 1 and float(value).is_integer():  # such as a number of alerts
+        return count_text(value)
     is_met = requirement.bound.is_met
     return figure(value, next((digits for digits in range(3, 13) if is_met(round(value, digits)) == is_met(value)), 12))
 
