@@ -37,7 +37,9 @@ JOBS = {
     "A sweep's summary, 3e5 to 3e6 scores": lambda times: partial(
         lambda *columns: str(confmat.sweep(*columns)), *probabilities(3 * 10**5 * times)
     ),
-    "A leaderboard's summary, 4 to 40 models on 1e6 rows": lambda times: partial(leaderboard, *many_models(4 * times)),
+    "A leaderboard's summary, 10 to 100 models on 1e6 rows": lambda times: partial(
+        leaderboard, *many_models(10 * times)
+    ),
 }
 
 

@@ -92,12 +92,13 @@ def main():
             print(
                 f"{setting.models} models, {setting}: best {best:.1%}, poor {poor:.1%}, class {named:.1%}", flush=True
             )
-            found[setting.models].append((best, poor, named))
-    print("\n| Models | The best is a leader, at least | A poor one is, median | At most | A class is named, at most |")
-    print("|--:|--:|--:|--:|--:|")
-    for models, shares in found.items():
+            found[setting.sampling.design].append((best, poor, named))
+    print("\n| Rows | The best leads, lowest | A poor one leads, median | Highest | A class is named, highest |")
+    print("|---|--:|--:|--:|--:|")
+    for design, shares in found.items():
         best, poor, named = np.transpose(shares)
-        print(f"| {models} | {best.min():.1%} | {np.nanmedian(poor):.1%} | {np.nanmax(poor):.1%} | {named.max():.1%} |")
+        cells = [f"{share:.1%}" for share in (best.min(), np.nanmedian(poor), np.nanmax(poor), named.max())]
+        print(f"| {design.capitalize()} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":
