@@ -55,6 +55,7 @@ def test_frames_and_engines(source):
 def test_arrays():
     keys = {role: WIDE[name] for role, name in KEYS.items()}
     assert rank(WIDE["gold"], WIDE[NAMES], **keys) == EXPECTED
+    assert rank("gold", NAMES, data=WIDE[["gold", *NAMES]].to_dict("list")).order == EXPECTED.order
     keys = {role: LONG[name].to_numpy() for role, name in {**KEYS, "model": "arm", "id": "id"}.items()}
     assert rank(LONG["gold"].tolist(), LONG["pred"].tolist(), **keys) == EXPECTED
     assert rank(iter([0, 1, 1]), {"a": iter([0.2, 0.4, 0.9]), "b": iter([0.5, 0.4, 0.9])}).order == ["a", "b"]

@@ -72,7 +72,8 @@ class Models:
     def _own_files(self) -> dict[str, Any] | None:
         """Each model's name and files, if each has its own."""
         if isinstance(self.data, Mapping):
-            return _by_name(self.data) if self.data and all(map(is_file, self.data.values())) else None
+            are_paths = all(isinstance(each, str | os.PathLike) for each in self.data.values())  # a list is a column
+            return _by_name(self.data) if self.data and are_paths else None
         are_several = isinstance(self.answers, Mapping | list | tuple) or naming.is_pattern(self.answers)
         if not is_file(self.data) or isinstance(self.answers, Mapping) or (are_several and not self.are_scores):
             return None
