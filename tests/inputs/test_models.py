@@ -73,6 +73,15 @@ def test_wide_and_long_files(write):
     assert rank(data="long.jsonl", model="arm", id="id", where={"arm": ["svm", "net"]}).order == ["net", "svm"]
 
 
+def test_files_whose_columns_have_no_names(write):
+    WIDE[["gold", *NAMES]].to_csv("wide.csv", header=False, index=False)
+    assert rank(1, [2, 3, 4], data="wide.csv", header=False).order == ["3", "4", "2"]
+    np.save("truth.npy", CODES)
+    for name, skill in (("weak", 0.1), ("strong", 2)):
+        np.save(f"{name}.npy", np.random.default_rng(0).normal(skill * np.eye(3)[CODES]))
+    assert rank(data=["weak.npy", "strong.npy"], truth="truth.npy", metric="roc_auc").leaders == ["strong"]
+
+
 def test_a_file_each(write):
     paths = write_each()
     for data in (paths, "*.csv", dict(zip(NAMES, map(Path, paths)))):

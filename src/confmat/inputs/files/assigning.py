@@ -111,7 +111,7 @@ def _by_elimination(side: Side, roles: Mapping[str, Any], joined: bool) -> dict[
     taken |= {slot.places[0] for slot in side.slots}
     left = [place + 1 for place, name in enumerate(part.names) if name and place not in taken]
     if part.is_numbered:
-        is_matrix = isinstance(part, Npy) and joined and (side.tags or open_roles == ["score"])
+        is_matrix = isinstance(part, Npy) and joined and (side.tags or holds_scores(open_roles[0]))
         if is_matrix and len(open_roles) == 1:
             return {open_roles[0]: left}
         return dict(zip(open_roles, left)) if len(left) == len(open_roles) else {}

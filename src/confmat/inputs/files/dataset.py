@@ -145,9 +145,8 @@ class Dataset:
             elif role not in WEIGHT_ROLES:
                 found = [Column(cells.columns[slot.field], (len(cells),), side.orders.get(slot)) for slot in slots]
                 if several:  # columns of tags that have only numbers are a matrix's, and so count from 0
-                    columns[role] = Frame(
-                        enumerate(found) if numbered and role not in KEY_ROLES else zip(names[role], found)
-                    )
+                    are_tags = numbered and role not in KEY_ROLES and not self.takes_several_answers
+                    columns[role] = Frame(enumerate(found) if are_tags else zip(names[role], found))
                 else:
                     columns[role] = found[0].coded.tolist() if side.tags and role not in KEY_ROLES else found[0]
         # A file of one column leaves nothing to choose, and two models' files each have their own names.
