@@ -13,6 +13,7 @@ import typer
 from confmat.cli import terminal
 from confmat.errors import ConfmatError, shown
 from confmat.queries.parsing import split_list
+from confmat.tables.weights import needs_amounts
 
 Texts = list[str] | None
 
@@ -66,7 +67,7 @@ def prices(values: Texts) -> dict[str, Any] | None:
 
 
 def check_amount_flag(amount: str | None, cost: dict[str, Any] | None) -> None:
-    if "amount" not in (cost or {}).values():
+    if not needs_amounts(cost):
         refuse_given("is for a cost of each row's own, as in --cost fp=5,fn=amount.", amount=amount)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from confmat.errors import ConfmatError, listing, shown
 from confmat.inputs import naming
+from confmat.inputs.files.paths import expand, unpacked
 from confmat.inputs.labelled import count_labels, refuse_id_columns
 from confmat.inputs.options import Options
 from confmat.inputs.pivoting import MOST_MODELS, pivoted
@@ -43,6 +44,7 @@ class Models:
     def __post_init__(self) -> None:
         self.files = None if self.model is not None else self._own_files()
         self._check_layout()
+        self.are_long = self.model is not None or bool(self.files and self.file_options.get("id") is not None)
         # They may be read twice: as labels, and then as scores.
         if isinstance(self.answers, Mapping):
             self.answers = {name: _lasting(own) for name, own in self.answers.items()}
@@ -74,14 +76,13 @@ class Models:
         if isinstance(self.data, Mapping):
             are_paths = all(isinstance(each, str | os.PathLike) for each in self.data.values())  # a list is a column
             return _by_name(self.data) if self.data and are_paths else None
-        are_several = isinstance(self.answers, Mapping | list | tuple) or naming.is_pattern(self.answers)
-        if not is_file(self.data) or isinstance(self.answers, Mapping) or (are_several and not self.are_scores):
+        if not is_file(self.data) or isinstance(self.answers, Mapping):
             return None
-        from confmat.inputs.files.paths import expand
-
+        if not self.are_scores and (isinstance(self.answers, list | tuple) or naming.is_pattern(self.answers)):
+            return None  # the models are columns, so several files are parts of one table
         given = map(os.fspath, naming.flattened(self.data))
         paths = [path for each in given for path in ([each] if os.path.isdir(each) else expand(each))]
-        return dict(zip(names_of_files(paths), paths)) if len(paths) > 1 else None
+        return dict(zip(_names_of_files(paths), paths)) if len(paths) > 1 else None
 
     def _dataset(self) -> Any:
         from confmat.inputs.files.dataset import Dataset
@@ -95,9 +96,9 @@ class Models:
             return dataset
         _check_number(self.files)
         first, *others = self.files.values()
-        if self.file_options.get("id") is None:
-            return Dataset(first, others, **self.file_options)
-        return LongDataset([first, *others], list(self.files), **self.file_options)
+        if self.are_long:
+            return LongDataset([first, *others], list(self.files), **self.file_options)
+        return Dataset(first, others, **self.file_options)
 
     @property
     def have_class_columns(self) -> bool:
@@ -114,8 +115,7 @@ class Models:
 
     def _rows(self, role: str, options: Options) -> tuple[Rows, list[str]]:
         """With a role for each model, and the models' names."""
-        are_pivoted = self.model is not None or (self.files and self.data.joins_by_id)
-        if are_pivoted:
+        if self.are_long:
             keys = {"model": self.model, "id": self.id, "frequency": False}
             rows = self._fetch({role: self.answers}, keys)
             rows, answers = pivoted(rows, role, fold_names=rows.textual and not self.files and options.case != "keep")
@@ -177,10 +177,10 @@ def _check_number(names: Sequence[str] | Mapping[str, Any]) -> None:
         raise ConfmatError(f"There are {len(names):,} models, past the limit of {MOST_MODELS:,}.")
 
 
-def names_of_files(paths: Sequence[str]) -> list[str]:
+def _names_of_files(paths: Sequence[str]) -> list[str]:
     """Each file's name without its endings or, where those are alike, the parts of its path that are not."""
     parts = [PurePath(os.path.abspath(path)).parts for path in paths]
-    stems = [PurePath(each[-1].removesuffix(".gz").removesuffix(".bz2").removesuffix(".zst")).stem for each in parts]
+    stems = [unpacked(PurePath(each[-1])).stem for each in parts]
     shared = set.intersection(*map(set, parts))
     own_parts = ["/".join(part for part in each if part not in shared) for each in parts]
     for names in (stems, own_parts, paths):

@@ -12,6 +12,7 @@ from confmat.queries.costs import cost_function, prices_one_class
 from confmat.queries.parsing import AVERAGES, parse
 from confmat.stats.query import Query
 from confmat.tables.grid import Grid
+from confmat.tables.weights import needs_amounts
 from confmat.typing import MetricName
 
 COMMON_KEYWORDS = ("label", "average", "prevalence", "undefined")
@@ -48,7 +49,7 @@ def of_labels(grid: Grid, name: MetricName, keywords: Mapping[str, Any] = {}, ea
 def _with_kept_terms(metric: Metric, given: dict[str, Any], point: Mapping[str, Any]) -> dict[str, Any]:
     """The matrix at a point has the costs and the beta that the point was chosen by, unless others are given."""
     kept = {key: point[key] for key in metric.parameters if key in point and key not in given}
-    if "amount" in kept.get("cost", {}).values():
+    if needs_amounts(kept.get("cost")):
         advice = either("The total is .cost.", "The summary gives the total.")
         raise ConfmatError(
             f"{metric.name} takes a number for each cost, but these costs are the rows' amounts.", advice

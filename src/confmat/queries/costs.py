@@ -11,6 +11,7 @@ from confmat.errors import ConfmatError, one_of, shown
 from confmat.labels.classes import Classes
 from confmat.messages import option
 from confmat.stats.thresholds.choosing import Prices
+from confmat.tables.weights import needs_amounts
 
 _CELLS = ("tp", "fp", "fn", "tn")
 
@@ -28,7 +29,7 @@ def checked_prices(cost: Any) -> Prices:
 
 
 def check_amounts(prices: Prices, amounts: Array | None) -> None:
-    if "amount" in prices.values() and amounts is None:
+    if needs_amounts(prices) and amounts is None:
         raise ConfmatError(f"A cost of 'amount' needs each row's amount. Give the scores {option('amount')}.")
 
 

@@ -44,8 +44,6 @@ def parse(metric: MetricName, keywords: Mapping[str, Any] = {}) -> tuple[Metric,
 
 def spelled_out(metric: MetricName, keywords: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     """The metric with its keywords in its name, as `parse` reads it, and the keywords that no text can hold."""
-    if not keywords:
-        return name_of_metric(metric), {}
     found, given = parse(metric, keywords)
     average, label = given.pop("average", None), given.pop("label", None)
     plain = {key: value for key, value in given.items() if isinstance(value, str | Real)}

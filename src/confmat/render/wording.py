@@ -62,9 +62,9 @@ def first_sentence(text: str) -> str:
     return text.partition(". ")[0].removesuffix(".")
 
 
-def and_joined(items: Sequence[str]) -> str:
+def and_joined(items: Sequence[str], word: str = "and") -> str:
     *first, last = items
-    return f"{', '.join(first)} and {last}" if first else last
+    return f"{', '.join(first)} {word} {last}" if first else last
 
 
 def first_few(items: Sequence[str], most: int = 6) -> str:

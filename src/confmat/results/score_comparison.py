@@ -22,8 +22,8 @@ from confmat.results.common.scored import scoring_of
 from confmat.results.common.summary import Examples, Plot
 from confmat.results.comparison import PairedComparison
 from confmat.stats.differences import scores
+from confmat.stats.differences.changes import Tested
 from confmat.stats.interval import Interval
-from confmat.stats.query import Query
 from confmat.stats.samples.scored import Scoring
 from confmat.tables.counts import BASELINE, CANDIDATE, MODELS, Shape
 from confmat.tables.predicting import at_threshold, top_class
@@ -63,10 +63,10 @@ class ScoreDifferenceSummary(DifferenceSummary[ScoreSummary]):
         area, *others = self.after.usual_names_beside([self.before])
         return {area: 0.5, **dict.fromkeys(others, 0.5 / len(others))}
 
-    def _plain_difference(self, name: str, confidence: float) -> tuple[Query, float, float, Interval]:
+    def _test(self, name: str, confidence: float) -> Tested:
         query = building.of_scores(self.grid, name)
         before, after = (model.value(query) for model in self.models)
-        return query, before, after, scores.difference(self.models, query, confidence, None)
+        return Tested(query.metric, before, after, scores.difference(self.models, query, confidence, None))
 
     @property
     def notes(self) -> list[str]:

@@ -172,18 +172,6 @@ class Counts:
                 columns[extracted_field(new)] = self.columns[extracted_field(old)]
         return self.without([*self.models, *self.extracted]).with_columns(columns)
 
-    def of_models(self, names: Mapping[str, str]) -> "Counts":
-        """As `picked`, with the cells that only other models' answers told apart added together."""
-        return self.picked(names) if self.scores else self.picked(names).collapsed(keep_values=True)
-
-    def of_model(self, name: str) -> "Counts":
-        """One model's own counts."""
-        return self.of_models({name: PREDICTED.name})
-
-    def of_pair(self, baseline: str, candidate: str) -> "Counts":
-        """Those of a comparison."""
-        return self.of_models({baseline: BASELINE, candidate: CANDIDATE})
-
     def collapsed(self, keep_values: bool = False) -> "Counts":
         """Equal cells added together, and unused values dropped unless `keep_values`."""
         if self.scores and self.scores.values.shape[1] > 2:  # long rows of scores hardly ever repeat

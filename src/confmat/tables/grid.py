@@ -13,7 +13,7 @@ from confmat.labels.classes import Classes
 from confmat.labels.identity import Missing
 from confmat.tables import notes
 from confmat.tables.coded import Coded
-from confmat.tables.counts import ACTUAL, Counts, Field, Scores, extracted_field
+from confmat.tables.counts import ACTUAL, BASELINE, CANDIDATE, PREDICTED, Counts, Field, Scores, extracted_field
 from confmat.tables.table import Table
 from confmat.tables.tags import IN_ACTUAL
 
@@ -111,13 +111,19 @@ class Grid(Table):
         return Grid(counts, self.schema, self.classes)
 
     def of_model(self, name: str) -> "Grid":
-        return self._of_some_models(self.counts.of_model(name), ())
+        """One model's own table."""
+        return self._of_some_models({name: PREDICTED.name})
 
     def of_pair(self, baseline: str, candidate: str) -> "Grid":
-        return self._of_some_models(self.counts.of_pair(baseline, candidate), (baseline, candidate))
+        """That of a comparison."""
+        return self._of_some_models({baseline: BASELINE, candidate: CANDIDATE})
 
-    def _of_some_models(self, counts: Counts, names: tuple[str, ...]) -> "Grid":
-        return Grid(counts, replace(self.schema, models=names, ranking={}), self.classes)
+    def _of_some_models(self, names: dict[str, str]) -> "Grid":
+        counts = self.counts.picked(names)
+        if not counts.scores:  # cells that only other models' answers told apart become one
+            counts = counts.collapsed(keep_values=True)
+        schema = replace(self.schema, models=tuple(names) if len(names) > 1 else (), ranking={})
+        return Grid(counts, schema, self.classes)
 
     @cached_property
     def groups(self) -> dict[Any, "Grid"]:

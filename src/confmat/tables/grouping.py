@@ -122,12 +122,13 @@ def _sum_sorted(keys: Array, weights: Weights) -> tuple[Array, Weights]:
         starts = run_starts(keys)
         return keys[starts], Weights(np.diff(starts, append=len(keys)))
     shift = int(weights.rows.max(initial=0)).bit_length()
-    if not weights.sums and int(keys.max(initial=0)) << shift < _MOST_KEYS:
+    if not weights.sums and int(keys.max(initial=0)) * 2**shift < _MOST_KEYS:
         # Sorting by value is several times quicker than finding the order, so the rows ride in each key's low bits.
-        packed = keys << shift | weights.rows
+        packed = (keys << shift) | weights.rows
         packed.sort()
-        starts = run_starts(keys := packed >> shift)
-        return keys[starts], sum_runs(Weights(packed & (1 << shift) - 1), starts)
+        keys, rows = packed >> shift, packed & (2**shift - 1)
+        starts = run_starts(keys)
+        return keys[starts], sum_runs(Weights(rows), starts)
     order = keys.argsort()
     starts = run_starts(keys[order])
     return keys[order[starts]], sum_runs(weights.take(order), starts)

@@ -18,6 +18,7 @@ from confmat.tables.counts import ACTUAL, PREDICTED, TAGGED, Bins, Counts, Field
 from confmat.tables.grid import Grid
 from confmat.tables.table import Schema, Table
 from confmat.tables.tags import IN_PREDICTED, TagRows
+from confmat.tables.weights import needs_amounts
 
 
 def checked_threshold(threshold: object, bins: Bins | None) -> np.float64:
@@ -125,5 +126,5 @@ def _without_scores(grid: Grid, counts: Counts, classes: Classes, point: Mapping
     schema = replace(grid.schema, point=point)
     if classes is not grid.classes:
         schema = replace(schema, order=classes.labels, positive=classes.positive_label)
-    counts = replace(counts if "amount" in point.get("cost", {}).values() else counts.without_amounts(), scores=None)
+    counts = replace(counts if needs_amounts(point.get("cost")) else counts.without_amounts(), scores=None)
     return Grid(counts.collapsed(keep_values=True), schema, classes)

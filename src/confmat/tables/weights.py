@@ -1,6 +1,6 @@
 """How much each row or cell counts for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -82,3 +82,8 @@ def check_total(rows: Array) -> Array:
     if rows.sum(dtype=float) >= 2.0**63:
         raise ConfmatError("The counts add up to 2**63 or more, which is past the limit. Scale them down.")
     return rows
+
+
+def needs_amounts(prices: Mapping[str, object] | None) -> bool:
+    """Whether some kind of row costs its own amount."""
+    return prices is not None and "amount" in prices.values()

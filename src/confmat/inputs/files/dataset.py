@@ -64,10 +64,6 @@ class Dataset:
     def is_joined(self) -> bool:
         return len(self._sources) > 1
 
-    @property
-    def joins_by_id(self) -> bool:
-        return self._id is not None
-
     def percent_done(self) -> float:
         sources = [source for side in self._sources for source, _ in side]
         return 100 * sum(source.size * source.share_read for source in sources) / sum(source.size for source in sources)

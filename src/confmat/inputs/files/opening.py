@@ -16,6 +16,7 @@ from urllib.parse import unquote
 import pyarrow as pa
 
 from confmat.errors import ConfmatError, shown
+from confmat.inputs.files.paths import unpacked
 from confmat.messages import option
 
 _COMPRESSIONS = {rb"\x1f\x8b": "gzip", rb"BZh[1-9]1AY&SY": "bz2", rb"\x28\xb5\x2f\xfd": "zstd"}
@@ -68,7 +69,7 @@ class Source:
     @property
     def ending(self) -> str:
         path = Path(self.name.lower())
-        return Path(path.stem).suffix if path.suffix in (".gz", ".bz2", ".zst") else path.suffix
+        return unpacked(path).suffix
 
     @property
     def is_plain(self) -> bool:

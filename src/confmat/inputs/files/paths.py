@@ -2,6 +2,7 @@
 
 import glob
 import os
+from pathlib import PurePath
 from typing import Any
 
 from confmat.errors import ConfmatError
@@ -22,6 +23,11 @@ def expand(paths: Any) -> list[str]:
             raise ConfmatError(problem if matched else f"There is no file {given}.")
         found += dict.fromkeys(files)
     return found
+
+
+def unpacked(path: PurePath) -> PurePath:
+    """Without an ending that only says how the file is packed."""
+    return path.with_suffix("") if path.suffix in (".gz", ".bz2", ".zst") else path
 
 
 def _parquet_files(folder: str) -> list[str]:

@@ -69,7 +69,7 @@ def dots(block: Dots) -> dict[str, Any]:
         for name, found, verdict, at in zip(block.names, series, block.verdicts, places.round(1).tolist())
     ]
     key = {verdict: words for verdict, words in block.key.items() if verdict in block.verdicts}
-    return {"title": block.title, "across": block.across, "rows": rows, "key": key, "ends": [figure(low), figure(high)]}
+    return {"title": block.title, "rows": rows, "key": key, "ends": [figure(low), figure(high)]}
 
 
 def slider(block: Slider) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from confmat.render import columns
 from confmat.render.blocks import Column, Dots, Groups, Standing, Table
 from confmat.render.flattening import WIDTH
 from confmat.render.numbers import brief, digits_between, level, p_figure
-from confmat.render.room import Room
+from confmat.render.room import LONGEST_PLOTTED_NAME, Room
 from confmat.render.wording import label_text, quoted
 from confmat.results.common import group_blocks
 from confmat.results.common.metric_blocks import axis_title, of_rows
@@ -109,16 +109,13 @@ def group_table(board: Standings[Any], room: Room) -> Iterator[Groups]:
     if not first.groups:
         return
     title, groups = group_blocks.worst_groups(first, room.groups, f"{metric} of {quoted(board.order[0])}")
-    has_spread = len(first.groups) > 1
-    shown = group_blocks.group_columns(first, groups, room, group_blocks.SPREAD_ROWS if has_spread else ())
+    figures = {}
     for model in board.order[: room.group_metrics]:
         own = board.own[model]
-        cells = [brief(own.groups[key].estimate(metric)) for key, _ in groups]
-        if has_spread:
-            cells += group_blocks.spread_cells(own.variation(metric))
-        shown.append(columns.texts(label_text(model, room.group_name), cells))
-    spreads = {label_text(model): board.own[model].variation(metric) for model in board.order[: room.group_metrics]}
-    yield Groups(Table(shown, title), group_blocks.footnote(first, groups, spreads if has_spread else {}))
+        estimates = [own.groups[key].estimate(metric) for key, _ in groups]
+        column = columns.intervals(label_text(model, room.group_name), estimates)
+        figures[model] = group_blocks.Figures(column, own.variation(metric))
+    yield group_blocks.laid_out(first, groups, figures, room, title)
 
 
 def _plotted(board: Standings[Any], room: Room, title: str) -> tuple[str, list[str], list[Standing]]:
@@ -130,7 +127,7 @@ def _plotted(board: Standings[Any], room: Room, title: str) -> tuple[str, list[s
 
 
 def _names(models: list[str]) -> list[str]:
-    return [label_text(model, 34) for model in models]
+    return [label_text(model, LONGEST_PLOTTED_NAME) for model in models]
 
 
 def _key(board: Standings[Any]) -> dict[Standing, str]:

@@ -23,7 +23,7 @@ from confmat.results.common.difference_summary import DIFFERENCE, DifferenceSumm
 from confmat.results.common.group_blocks import MOST_PANELS, largest_groups
 from confmat.results.common.label_summary import LabelSummary
 from confmat.results.common.summary import OF_CELLS, OF_CLASSES, OF_COUNTS, Examples, Plot
-from confmat.stats.differences.changes import Change, level_for
+from confmat.stats.differences.changes import Change, Tested, level_for
 from confmat.stats.differences.contrast import Contrast
 from confmat.stats.interval import Interval
 from confmat.stats.ordering import worst_first
@@ -105,9 +105,10 @@ class ContrastSummary(DifferenceSummary[LabelSummary]):
     def tested(self) -> list[str]:
         return [*self.gated, f"any {self.noun}'s recall"]
 
-    def _plain_difference(self, name: str, confidence: float) -> tuple[Query, float, float, Interval]:
+    def _test(self, name: str, confidence: float) -> Tested:
         query, contrast = building.of_labels(self.after.grid, name), self.contrast
-        return query, contrast.before.value(query), contrast.after.value(query), contrast.difference(query, confidence)
+        before, after = contrast.before.value(query), contrast.after.value(query)
+        return Tested(query.metric, before, after, contrast.difference(query, confidence))
 
     @cached_property
     def changes(self) -> list[Change]:

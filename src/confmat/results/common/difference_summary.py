@@ -19,8 +19,7 @@ from confmat.results.common import metric_blocks, metric_data, verdict
 from confmat.results.common.group_blocks import group_dots, group_table
 from confmat.results.common.summary import Plot, Summary
 from confmat.stats.designs.design import Design
-from confmat.stats.differences.changes import Change, least_gain_and_loss, level_for
-from confmat.stats.interval import Interval
+from confmat.stats.differences.changes import Change, Tested, least_gain_and_loss, level_for
 from confmat.stats.query import Query
 from confmat.tables.counts import BASELINE, CANDIDATE, MODELS
 from confmat.tables.grid import Grid
@@ -49,8 +48,8 @@ class DifferenceSummary(Summary, Generic[Own]):
         """The metrics that the gate and the verdict test, each with its share of the chance of a false alarm."""
 
     @abstractmethod
-    def _plain_difference(self, name: str, confidence: float) -> tuple[Query, float, float, Interval]:
-        """With both models' values, and whatever the settings' keywords and methods are."""
+    def _test(self, name: str, confidence: float) -> Tested:
+        """By the usual method, whatever the settings' keywords and methods are."""
 
     @property
     def is_paired(self) -> bool:
@@ -78,15 +77,15 @@ class DifferenceSummary(Summary, Generic[Own]):
         return self.after.judged_on(metric)
 
     @cached_property
-    def _gated_differences(self) -> dict[str, tuple[Query, float, float, Interval]]:
+    def _tests(self) -> dict[str, Tested]:
         levels = {name: level_for(share, self.settings.confidence) for name, share in self.gated.items()}
-        return {name: self._plain_difference(name, level) for name, level in levels.items()}
+        return {name: self._test(name, level) for name, level in levels.items()}
 
     @cached_property
     def overall_changes(self) -> list[Change]:
         found = []
-        for name, (query, before, after, difference) in self._gated_differences.items():
-            gain, loss = least_gain_and_loss(query.metric, difference)
+        for name, (metric, before, after, difference) in self._tests.items():
+            gain, loss = least_gain_and_loss(metric, difference)
             if gain > 0 or loss > 0:
                 is_tolerated = 0 < loss <= self.settings.tolerance
                 found.append(Change(name, before, after, difference.p_value, gain > 0, is_tolerated))
@@ -104,7 +103,7 @@ class DifferenceSummary(Summary, Generic[Own]):
             return (
                 f"a test needs {'two clusters or more' if has_clusters else 'clusters, for arrays with several axes'}"
             )
-        undefined = [name for name, (*_, difference) in self._gated_differences.items() if math.isnan(difference.value)]
+        undefined = [name for name, test in self._tests.items() if math.isnan(test.difference.value)]
         return f"{undefined[0]} is undefined" if undefined else ""
 
     @property

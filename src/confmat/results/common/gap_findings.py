@@ -7,7 +7,7 @@ from typing import Any
 from confmat.errors import plural
 from confmat.queries import building
 from confmat.render.numbers import figure
-from confmat.render.wording import quoted
+from confmat.render.wording import and_joined, quoted
 from confmat.results.common.label_numbers import LabelNumbers
 from confmat.stats.differences.gaps import class_gaps, widest_gap
 from confmat.stats.query import Query
@@ -46,8 +46,5 @@ def gap_findings(summary: LabelNumbers) -> list[str]:
 
     if found := [*of_metrics(), *(of_classes() if tests_classes else ())]:
         return found
-    *first, last = tested
-    if not first:
-        return [f"No gap between groups in {last} is larger than chance could explain."]
-    listed = f"{', '.join(first)} or {last}"
-    return [f"No gap between groups in {listed} is larger than chance could explain, given how many were tested."]
+    several = ", given how many were tested" if len(tested) > 1 else ""
+    return [f"No gap between groups in {and_joined(tested, 'or')} is larger than chance could explain{several}."]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -20,9 +20,17 @@ from confmat.stats.ordering import worst_first
 from confmat.stats.spread import Variation
 
 MOST_PANELS = 12
-SPREAD_ROWS = ("mean", "sd")
+_SPREAD_ROWS = ("mean", "sd")
 _GAP_ROWS = ("widest gap", "highest in", "lowest in")
 S = TypeVar("S", bound=Summary)
+
+
+class Figures(NamedTuple):
+    """Of one metric or model: its value in each group that is shown, and how it varies over all groups."""
+
+    column: Column
+    spread: Variation
+    gap: Gap | None = None
 
 
 def worst_groups(summary: S, most: int | None, what: str = "") -> tuple[str, list[tuple[Any, S]]]:
@@ -42,36 +50,35 @@ def group_table(summary: Summary, room: Room, gaps: Mapping[str, Gap] = {}, diff
         return
     names = summary.group_names[: room.group_metrics]
     title, groups = worst_groups(summary, room.groups, f"difference in {names[0]}" if difference else "")
-    spreads = {name: summary.variation(name) for name in names} if len(summary.groups) > 1 else {}
-    shown = group_columns(summary, groups, room, [*(SPREAD_ROWS if spreads else ()), *(_GAP_ROWS if gaps else ())])
+    figures = {}
     for name in names:
         column = columns.intervals(name, (group.estimate(name) for _, group in groups))
         if room.fractions and not difference:
             column = columns.with_fractions(column, (of_rows(group.fraction(name)) for _, group in groups))
-        cells = column.texts
-        if spreads:
-            cells += spread_cells(spreads[name])
-        if gaps:
-            cells += _gap_cells(gaps[name], room)
-        shown.append(columns.texts(name, cells))
-    title = f"{difference}. {title}" if difference else title
-    yield Groups(Table(shown, title), footnote(summary, groups, spreads))
+        figures[name] = Figures(column, summary.variation(name), gaps.get(name))
+    yield laid_out(summary, groups, figures, room, f"{difference}. {title}" if difference else title)
 
 
-def group_columns(
-    summary: Summary, groups: Sequence[tuple[Any, Summary]], room: Room, below: Sequence[str]
-) -> list[Column]:
-    """Each group's name and size. `below` names the rows that follow the groups."""
+def laid_out(
+    summary: Summary, groups: Sequence[tuple[Any, Summary]], figures: Mapping[str, Figures], room: Room, title: str
+) -> Groups:
+    """A row for each of these groups, and then the spread and any gap over all of them."""
+    spreads = {name: each.spread for name, each in figures.items()} if len(summary.groups) > 1 else {}
+    below = [*(_SPREAD_ROWS if spreads else ()), *(_GAP_ROWS if any(each.gap for each in figures.values()) else ())]
     keys = [label_text(key, room.group_name) + (" *" if group.is_small else "") for key, group in groups]
     sizes = [f"{group.grid.n:,}" for _, group in groups]
-    return [
+    shown = [
         columns.texts(label_text(summary.by or "group", room.group_name), [*keys, *below]),
         Column("rows", [*sizes, *[""] * len(below)]),
     ]
-
-
-def spread_cells(found: Variation) -> list[str]:
-    return [figure(found.mean), figure(found.sd)]
+    for column, spread, gap in figures.values():
+        cells = column.texts
+        if spreads:
+            cells += [figure(spread.mean), figure(spread.sd)]
+        if gap:
+            cells += _gap_cells(gap, room)
+        shown.append(columns.texts(column.title, cells))
+    return Groups(Table(shown, title), _footnote(summary, groups, spreads))
 
 
 def _gap_cells(gap: Gap, room: Room) -> list[str]:
@@ -80,11 +87,13 @@ def _gap_cells(gap: Gap, room: Room) -> list[str]:
     return [brief(gap.interval), *(label_text(key, room.group_name) for key in (gap.highest, gap.lowest))]
 
 
-def footnote(summary: Summary, shown: Sequence[tuple[Any, Summary]], spreads: Mapping[str, Variation]) -> str:
+def _footnote(summary: Summary, shown: Sequence[tuple[Any, Summary]], spreads: Mapping[str, Variation]) -> str:
     total, sentences = len(summary.groups), []
     if any(group.is_small for _, group in shown):
         sentences.append(f"* A small group, of fewer than {SMALL_GROUP} rows.")
-    left_out = [f"{total - found.groups:,} for {name}" for name, found in spreads.items() if found.groups < total]
+    left_out = [
+        f"{total - found.groups:,} for {label_text(name)}" for name, found in spreads.items() if found.groups < total
+    ]
     if left_out:
         sentences.append(f"The mean and sd leave out the groups where a value is undefined: {and_joined(left_out)}.")
     elif spreads and len(shown) < total:
@@ -92,14 +101,14 @@ def footnote(summary: Summary, shown: Sequence[tuple[Any, Summary]], spreads: Ma
     return " ".join(sentences)
 
 
-def check_groups(summary: Summary) -> None:
+def _check_groups(summary: Summary) -> None:
     if not summary.groups:
         raise ConfmatError("There are no groups to plot.", f"Count with {option('by')} first.")
 
 
 def largest_groups(summary: S, most: int) -> tuple[str, list[tuple[Any, S]]]:
     """For matrices side by side: their title, and the groups."""
-    check_groups(summary)
+    _check_groups(summary)
     groups, title = list(summary.groups.items()), f"By {label_text(summary.by, 40)}"
     if len(groups) > most:
         title += f": the largest {most} of {len(groups):,}"
@@ -109,7 +118,7 @@ def largest_groups(summary: S, most: int) -> tuple[str, list[tuple[Any, S]]]:
 
 def plotted_groups(summary: Summary, room: Room) -> tuple[str, list[str], list[Any]]:
     """For a row each: the title, the rows' names and the groups' keys."""
-    check_groups(summary)
+    _check_groups(summary)
     groups, total = worst_groups(summary, room.groups)[1], len(summary.groups)
     which = "the worst first" if len(groups) == total else f"the worst {len(groups)} of {total:,}"
     names = [f"{label_text(key, 28)} (n = {group.grid.n:,}{small_mark(group)})" for key, group in groups]

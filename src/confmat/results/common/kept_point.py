@@ -19,12 +19,13 @@ from confmat.stats.samples.tallying import Pairs
 from confmat.stats.thresholds.choosing import Rule
 from confmat.stats.values import only
 from confmat.tables.counts import PREDICTED
+from confmat.tables.weights import needs_amounts
 
 
 def with_kept_keywords(settings: Settings, point: Mapping[str, Any]) -> Settings:
     """The usual summary adds the metrics that the point was chosen by."""
     kept = {key: point[key] for key in ("cost", "beta", "prevalence") if key in point}
-    if "amount" in kept.get("cost", {}).values():
+    if needs_amounts(kept.get("cost")):
         del kept["cost"]
     return settings if settings.metrics else replace(settings, keywords={**kept, **settings.keywords})
 
@@ -35,10 +36,10 @@ def total_cost(evaluation: Evaluation) -> float | None:
         return None
     rule, amounts = Rule(grid.schema.point["cost"], prevalence=grid.schema.point.get("prevalence")), None
     check_amounts(rule.prices, grid.counts.weights.amount)
-    scored = grid.counts.take((grid.counts.actual.codes < grid.size).nonzero()[0])
-    if scored.weights.amount is not None:
-        cells = Pairs(scored.actual.codes, scored.columns[PREDICTED].codes, grid.size)
-        amounts = only(cells.tally(scored.weights.amount), positive)
+    if (amount := grid.counts.weights.amount) is not None:
+        actual, predicted = grid.counts.actual.codes, grid.counts.columns[PREDICTED].codes
+        scored = actual < grid.size
+        amounts = only(Pairs(actual[scored], predicted[scored], grid.size).tally(amount[scored]), positive)
     with quietly():
         return float(rule.cost(only(evaluation.tally, positive), amounts).item())
 

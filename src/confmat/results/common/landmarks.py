@@ -1,6 +1,5 @@
 """A few thresholds that people often want, with their counts."""
 
-from bisect import bisect_left
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from confmat.results.common.curves import along
 from confmat.stats.bound import Bound
 from confmat.stats.samples.scored import Scoring
 from confmat.stats.thresholds.choosing import best_place
-from confmat.stats.thresholds.steps import Steps, corner_places
+from confmat.stats.thresholds.steps import Steps, corner_places, places_of
 
 _NINE_IN_TEN = Bound(0.9, at_least=True)
 _CELLS = ("tp", "fp", "fn", "tn")
@@ -44,16 +43,17 @@ def landmarks_of(scoring: Scoring) -> list[Landmark]:
     for purpose, gains in goals.items():
         if (allowed := ~np.isnan(gains)).any():
             thresholds[purpose] = float(steps.thresholds[best_place(steps.tally, gains, allowed)])
-    return [_landmark(scoring, purpose, threshold) for purpose, threshold in thresholds.items()]
+    return _with_figures(scoring, thresholds)
 
 
-def _landmark(scoring: Scoring, purpose: str, threshold: float) -> Landmark:
-    ascending = scoring.ranking.seen.steps[0][::-1]
-    below = bisect_left(ascending, threshold, key=float)
-    steps = Steps(scoring, np.array([len(ascending) - 1 - below]))
-    figures = {cell: getattr(steps.tally, cell).item() for cell in _CELLS}
-    figures |= {name: along(steps, name).item() for name in _RATES}
-    return Landmark(purpose, threshold, float(ascending[below - 1]) if below else -np.inf, figures)
+def _with_figures(scoring: Scoring, thresholds: dict[str, float]) -> list[Landmark]:
+    cuts = np.array(list(thresholds.values()))
+    steps, next_lower = Steps(scoring, places_of(scoring, cuts)), scoring.next_lower(cuts).tolist()
+    figures = {cell: getattr(steps.tally, cell) for cell in _CELLS} | {name: along(steps, name) for name in _RATES}
+    return [
+        Landmark(purpose, cut, next_lower[row], {name: float(values[row]) for name, values in figures.items()})
+        for row, (purpose, cut) in enumerate(thresholds.items())
+    ]
 
 
 def landmark_table(found: list[Landmark], by_weight: str) -> Table:

@@ -8,7 +8,7 @@ from confmat.render.room import Room
 from confmat.render.wording import EXPLANATIONS
 from confmat.results.common.curves import along, threshold_span
 from confmat.stats.samples.scored import Scoring
-from confmat.stats.thresholds.steps import Steps, spread_places
+from confmat.stats.thresholds.steps import Steps, places_of, spread_places
 from confmat.stats.values import class_parts
 
 
@@ -16,8 +16,7 @@ def slider(scoring: Scoring, start: float | None, confidence: float, room: Room)
     """With no threshold to `start` at, it starts at the best F1."""
     places = spread_places(scoring, room.stops)
     if start is not None:
-        every = scoring.ranking.seen.steps[0].astype(float)
-        places = np.union1d(places, [max((-every).searchsorted(-start, "right") - 1, 0)])
+        places = np.union1d(places, places_of(scoring, np.array([start])))
     steps = Steps(scoring, places[::-1])
     thresholds = steps.thresholds.copy()
     if start is None:

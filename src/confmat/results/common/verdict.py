@@ -25,7 +25,7 @@ def sentences(changes: Sequence[Change], tested: Sequence[str], tolerance: float
     elif tolerated:
         yield "The candidate is not clearly better, but stays within the tolerance."
     else:
-        listed = f"{', '.join(tested[:-1])} or {tested[-1]}"
+        listed = and_joined(tested, "or")
         yield f"The candidate is neither clearly better nor clearly worse in {listed}, given how many were tested."
     if tolerated:
         yield f"It loses ground in {tolerated}, but not clearly by more than the tolerance of {tolerance:g}."

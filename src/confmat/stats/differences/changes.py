@@ -6,6 +6,15 @@ from confmat.formulas.registry import Metric
 from confmat.stats.interval import Interval
 
 
+class Tested(NamedTuple):
+    """One of the gate's metrics: both models' values, and their difference at the level of its test."""
+
+    metric: Metric
+    before: float
+    after: float
+    difference: Interval
+
+
 class Change(NamedTuple):
     """One that chance does not explain."""
 
@@ -20,7 +29,7 @@ class Change(NamedTuple):
 
 def level_for(share_of_risk: float, confidence: float) -> float:
     """Of a two-sided interval that a fall lies beyond, by chance alone, with this share of the risk."""
-    return max(1 - 2 * share_of_risk * (1 - confidence), confidence)
+    return 1 - 2 * share_of_risk * (1 - confidence)
 
 
 def least_gain_and_loss(metric: Metric, difference: Interval) -> tuple[float, float]:

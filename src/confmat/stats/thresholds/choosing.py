@@ -11,6 +11,7 @@ from confmat.formulas.tally import Tally
 from confmat.stats.bound import Bound
 from confmat.stats.query import Query
 from confmat.stats.thresholds.steps import Steps
+from confmat.tables.weights import needs_amounts
 
 Prices: TypeAlias = Mapping[str, float | Literal["amount"]]  # for some of tp, fp, fn and tn
 
@@ -30,7 +31,7 @@ class Rule:
 
     @property
     def needs_amounts(self) -> bool:
-        return "amount" in self.prices.values()
+        return needs_amounts(self.prices)
 
     @property
     def may_flag_none(self) -> bool:

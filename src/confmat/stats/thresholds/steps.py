@@ -79,6 +79,13 @@ class Steps:
             return classes.intervals(query, self.outcomes_for(query), self.scoring.design, confidence, method)
 
 
+def places_of(scoring: Scoring, thresholds: Array) -> Array:
+    """For each threshold, the lowest distinct score that it flags or, if it flags none, the highest."""
+    ascending = scoring.ranking.seen.steps[0][::-1].astype(float)
+    places: Array = np.maximum(len(ascending) - 1 - ascending.searchsorted(thresholds), 0)
+    return places
+
+
 def corner_places(scoring: Scoring) -> Array:
     """The thresholds that flag more positives than the one before, where the next would flag more negatives.
 
