@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -103,6 +104,37 @@ def test_scores():
     )
     with raises(ConfmatError, match="holds scores"):
         rank(FLAGS, SCORES, metric="f1")
+
+
+@pytest.mark.parametrize("kind", [float, np.float32, np.float16, Decimal])
+@pytest.mark.parametrize("digits", [1, 2, 6])
+def test_fractions_of_any_type_are_taken_as_scores(kind, digits):
+    actual = np.arange(1000) % 2
+    noise = np.random.default_rng(0).uniform(0.1, 0.9, 1000).round(digits)
+    scores = {"weak": noise, "strong": (noise + actual) / 2}
+    given = {name: np.array([kind(score) for score in own]) for name, own in scores.items()}
+    board = rank(actual, given)
+    assert board.order == ["strong", "weak"]
+    assert board["weak"].metric("roc_auc") == approx(metrics.roc_auc_score(actual, given["weak"].astype(float)))
+    with raises(ConfmatError, match="holds scores such as"):
+        confmat.count(actual, given["weak"])
+
+
+def test_ids_with_a_gap_are_not_taken_as_scores():
+    ids = np.array([np.nan, *range(5, 1004)])
+    with raises(ConfmatError, match=r"\(5, 6, 7 and so on\), so it looks like an id"):
+        rank(np.arange(1000) % 2, {"a": ids, "b": ids})
+
+
+def test_a_later_leader_is_not_said_to_be_as_good_as_the_others():
+    actual = np.arange(2000) % 2
+    wrong = {"first": slice(0, 200), "second": slice(200, 405), "third": slice(200, 420)}
+    answers = {name: actual.copy() for name in wrong}
+    for name, rows in wrong.items():
+        answers[name][rows] = 1 - actual[rows]
+    board = rank(actual, answers)
+    assert len(board.leaders) == 3 and board.pair("second", "third").verdict() == "worse"
+    assert "3 leaders, and the best model is likely to be among them." in " ".join(str(board).split())
 
 
 def test_a_score_for_each_class():

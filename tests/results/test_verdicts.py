@@ -56,6 +56,12 @@ def test_the_tolerance_flag(run):
     assert "needs --fail-on-regression" in run("compare", "rows.csv", "--tolerance", "0.005").err
 
 
+def test_a_fall_past_the_tolerance_is_not_said_to_stay_within_it(run):
+    pd.DataFrame({"actual": ACTUAL, "baseline": ACTUAL, "candidate": with_errors(55)}).to_csv("rows.csv")
+    passed = run("compare", "rows.csv", "--fail-on-regression", "--tolerance", "0.005")
+    assert passed.status == 0 and "any fall may lie within the tolerance" in words(passed.out)
+
+
 def test_a_fraud_model_that_never_flags_is_mixed():
     actual, place = np.arange(10_000) < 100, np.arange(10_000)
     found = confmat.compare(actual, (place >= 20) & (place < 280), np.zeros(10_000, bool))

@@ -8,7 +8,7 @@ from confmat.errors import ConfmatError, listing, shown
 from confmat.inputs.columns import scores_not_labels
 from confmat.inputs.rows import Rows
 from confmat.labels import spelling
-from confmat.labels.identity import Missing, Value, check_one_kind
+from confmat.labels.identity import Missing, Value, canonical, check_one_kind
 from confmat.messages import option
 from confmat.tables.coded import Coded
 from confmat.tables.counts import Counts
@@ -49,11 +49,13 @@ def refuse_ids(counts: Counts, rows: Rows, all_rows: bool = True) -> None:
     most, fewest = max(sizes, key=sizes.__getitem__), min(sizes.values())
     if sizes[most] < max(50, 4 * fewest):
         return
-    values = labels[most].values
     each_its_own = sizes[most] >= max(200, 0.95 * int(counts.weights.rows.sum()))
     if not each_its_own and (not all_rows or _shares_a_label(labels, most)):
         return
-    refuse_scores({"actual": [], most: meanings_of(values[:200], rows.textual)}, rows, ())
+    # The values are still raw, so a fraction may be a float32 or a Decimal.
+    sample = (canonical(value, rows.title(most)) for value in labels[most].values[:200])
+    values = [value for value in sample if not isinstance(value, Missing)]
+    refuse_scores({"actual": [], most: meanings_of(values, rows.textual)}, rows, ())
     raise ConfmatError(
         f"{rows.title(most)} has {sizes[most]:,} different values ({listing(values[:3])} and so on), so it "
         "looks like an id or free text, not labels.",

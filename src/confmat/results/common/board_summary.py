@@ -65,7 +65,7 @@ class BoardSummary(Standings[Own]):
         else:
             yield (
                 f"{first} {comes} in {metric}, but {first_few(close)} {_are(close)} not clearly worse. "
-                f"So there are {len(self.leaders):,} leaders, and any of them could be the best."
+                f"So there are {len(self.leaders):,} leaders, and the best model is likely to be among them."
             )
             if behind:
                 yield f"{first_few(behind)} {_are(behind)} clearly worse."

@@ -23,7 +23,7 @@ def sentences(changes: Sequence[Change], tested: Sequence[str], tolerance: float
     elif better or worse:
         yield f"The candidate is {'better' if better else 'worse'} in {better or worse}."
     elif tolerated:
-        yield "The candidate is not clearly better, but stays within the tolerance."
+        yield "The candidate is not clearly better, and any fall may lie within the tolerance."
     else:
         listed = and_joined(tested, "or")
         yield f"The candidate is neither clearly better nor clearly worse in {listed}, given how many were tested."
