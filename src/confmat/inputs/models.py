@@ -20,6 +20,7 @@ from confmat.inputs.sources import fetch, is_file, is_name
 from confmat.labels.identity import name_of
 from confmat.messages import either, option
 from confmat.tables.counts import model_title
+from confmat.tables.origin import Fact
 from confmat.tables.table import Table
 
 _LAYOUTS = either(
@@ -111,7 +112,15 @@ class Models:
         rows, names = self._rows("score" if as_scores else "predicted", options)
         _check_number(names)
         table = count_scores(rows, options) if as_scores else count_labels(rows, options)
-        return Table(table.counts.picked({model_title(name): name for name in names}), table.schema)
+        by_title = {model_title(name): name for name in names}
+        origin = tuple(fact._replace(model=self._owner_of(fact, by_title)) for fact in table.schema.origin)
+        return Table(table.counts.picked(by_title), replace(table.schema, origin=origin))
+
+    def _owner_of(self, fact: Fact, by_title: Mapping[str, str]) -> str:
+        """In a wide table, each column of answers is a model."""
+        if fact.kind in ("predicted", "score") and not fact.model and not self.are_long:
+            return fact.text
+        return by_title.get(fact.model, fact.model)
 
     def _rows(self, role: str, options: Options) -> tuple[Rows, list[str]]:
         """With a role for each model, and the models' names."""

@@ -45,7 +45,9 @@ def resolve(
         kept = [label for label in kept if label not in options.ignore and not isinstance(label, Missing)]
         options = replace(options, labels=declared_labels(kept) if kept else None)
     notes = (*rows.notes, *clusters.notes_on_ids(counts)) if rows.textual else rows.notes
-    schema = Schema(options.labels, options.positive, case=options.case, textual=rows.textual, notes=notes)
+    schema = Schema(
+        options.labels, options.positive, case=options.case, textual=rows.textual, notes=notes, origin=rows.origin
+    )
     if has_several_axes(shape) and not counts.clusters:
         schema = replace(schema, independent=False)
     return Table(counts, schema)

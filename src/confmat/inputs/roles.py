@@ -45,6 +45,18 @@ def model_of(role: str) -> str:
     return PREDICTED.name if role == "score" else role.removesuffix(" score")
 
 
+def kind_of(role: str) -> str:
+    """The same for every model's column."""
+    if holds_scores(role):
+        return "score"
+    return "predicted" if is_of_model(role) else role
+
+
+def owner_of(role: str) -> str:
+    """The model, where there are several and the column is one's own."""
+    return "" if kind_of(role) == role else model_of(role)
+
+
 def field_of(role: str) -> Field:
     """For a role that holds labels."""
     return ACTUAL if role == "actual" else Field("model", role)

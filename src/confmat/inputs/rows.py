@@ -12,11 +12,12 @@ from confmat.errors import ConfmatError, plural, shown
 from confmat.inputs.columns import Column, is_compiled, label_column, library_of, number_array
 from confmat.inputs.masks import refuse_channels
 from confmat.inputs.options import Options
-from confmat.inputs.roles import KEY_ROLES, WEIGHT_ROLES
+from confmat.inputs.roles import KEY_ROLES, WEIGHT_ROLES, kind_of, owner_of
 from confmat.labels.identity import are_plain, canonical
 from confmat.labels.spelling import normal_form
 from confmat.messages import option
 from confmat.tables.coded import Coded
+from confmat.tables.origin import Fact, Origin
 from confmat.tables.weights import Weights, check_total
 
 USE_WEIGHT = f"For each row's importance, use {option('weight')}."
@@ -40,6 +41,18 @@ class Rows:
     check: Callable[[Options], None] = lambda options: None  # refuses a file's rows that are not data
     # Where in a file a row with one of these actuals, or with any, has no id in this column of the cluster.
     place_without_id: Callable[[int, Collection[Any] | None], str] = lambda position, actuals: ""
+    files: Origin = ()  # and their filters
+
+    @property
+    def origin(self) -> Origin:
+        """A column that was given as values may have a name too, as a pandas Series does."""
+        facts = list(self.files)
+        for role in {**self.columns, **self.names}:
+            names = self.names[role] if role in self.names else getattr(self.columns[role], "name", None)
+            for name in names if isinstance(names, list) else [names]:
+                if isinstance(name, str) and name:
+                    facts.append(Fact(kind_of(role), name, owner_of(role)))
+        return tuple(facts)
 
     def title(self, role: str) -> str:
         name = self.names.get(role)

@@ -13,7 +13,8 @@ from confmat.labels.classes import Classes
 from confmat.labels.identity import Missing
 from confmat.tables import notes
 from confmat.tables.coded import Coded
-from confmat.tables.counts import ACTUAL, BASELINE, CANDIDATE, PREDICTED, Counts, Field, Scores, extracted_field
+from confmat.tables.counts import ACTUAL, BASELINE, CANDIDATE, MODELS, PREDICTED, Counts, Field, Scores, extracted_field
+from confmat.tables.origin import Fact, of_some_models
 from confmat.tables.table import Table
 from confmat.tables.tags import IN_ACTUAL
 
@@ -112,7 +113,9 @@ class Grid(Table):
 
     def of_model(self, name: str) -> "Grid":
         """One model's own table."""
-        return self._of_some_models({name: PREDICTED.name})
+        own = self._of_some_models({name: PREDICTED.name})
+        pair = dict(zip(MODELS, self.schema.models))
+        return own.coming_from(Fact("model", pair.get(name, name)))
 
     def of_pair(self, baseline: str, candidate: str) -> "Grid":
         """That of a comparison."""
@@ -122,7 +125,12 @@ class Grid(Table):
         counts = self.counts.picked(names)
         if not counts.scores:  # cells that only other models' answers told apart become one
             counts = counts.collapsed(keep_values=True)
-        schema = replace(self.schema, models=tuple(names) if len(names) > 1 else (), ranking={})
+        schema = replace(
+            self.schema,
+            models=tuple(names) if len(names) > 1 else (),
+            ranking={},
+            origin=of_some_models(self.schema.origin, names),
+        )
         return Grid(counts, schema, self.classes)
 
     @cached_property

@@ -94,6 +94,7 @@ def _joined(first: Schema, second: Schema) -> Schema:
         infer_positive=first.infer_positive and second.infer_positive,
         case=_agreed(either("case=", "case"), first.case, second.case),
         notes=tuple(dict.fromkeys((*first.notes, *second.notes))),
+        origin=tuple(dict.fromkeys((*first.origin, *second.origin))),
         independent=first.independent and second.independent,
         models=_agreed("the models' names", first.models or None, second.models or None) or (),
         ranking=_agreed("the metric that they rank by", first.ranking or None, second.ranking or None) or {},

@@ -16,6 +16,7 @@ from confmat.tables.aligning import align
 from confmat.tables.coded import Coded
 from confmat.tables.counts import ACTUAL, PREDICTED, TAGGED, Bins, Counts, Field, Scores
 from confmat.tables.grid import Grid
+from confmat.tables.origin import Fact
 from confmat.tables.table import Schema, Table
 from confmat.tables.tags import IN_PREDICTED, TagRows
 from confmat.tables.weights import needs_amounts
@@ -49,7 +50,8 @@ def at_threshold(grid: Grid, threshold: object, point: Mapping[str, Any] = {}) -
     for model, column in zip(scores.models, scores.values.T):
         is_second_class = column >= cut if classes.positive else column < cut
         columns[Field("model", model)] = _answers(grid, classes, is_second_class.view(np.uint8))
-    return _without_scores(grid, grid.counts.with_columns(columns), classes, point)
+    found = _without_scores(grid, grid.counts.with_columns(columns), classes, point)
+    return found.coming_from(Fact("threshold", f"{cut:.10g}"))
 
 
 def top_class(grid: Grid) -> Grid:
@@ -83,7 +85,8 @@ def at_thresholds(grid: Grid, thresholds: Array) -> Grid:
         np.concatenate([counts.tags.found_in, np.full(len(row), IN_PREDICTED)]),
     )
     answered = counts.with_columns({PREDICTED: Coded([TAGGED], np.zeros(len(counts), np.uint8))})
-    return _without_scores(grid, replace(answered, tags=tags), grid.classes)
+    said = f"{thresholds[0]:.10g}" if len(set(thresholds.tolist())) == 1 else "one for each tag"
+    return _without_scores(grid, replace(answered, tags=tags), grid.classes).coming_from(Fact("threshold", said))
 
 
 def scores_of_one_label(grid: Grid, place: int) -> Grid:
@@ -105,7 +108,8 @@ def answers_for_one_tag(grid: Grid, place: int) -> Grid:
     answers[counts.columns[PREDICTED].codes > 0] = 2
     columns = {ACTUAL: Coded((0, 1), grid.is_actual(place).view(np.uint8)), PREDICTED: Coded((0, 1, MISSING), answers)}
     own = replace(counts, tags=None).with_columns(columns).collapsed(keep_values=True)
-    return Grid(own, Schema(order=(0, 1), independent=grid.schema.independent), Classes((0, 1), 1, declared=True))
+    schema = Schema(order=(0, 1), independent=grid.schema.independent, origin=grid.schema.origin)
+    return Grid(own, schema, Classes((0, 1), 1, declared=True)).coming_from(Fact("tag", grid.classes.names[place]))
 
 
 def _all_scores(grid: Grid) -> Scores:

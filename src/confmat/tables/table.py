@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from confmat.labels.identity import Value
 from confmat.tables.counts import Counts
+from confmat.tables.origin import Fact, Origin
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Schema:
     models: tuple[str, ...] = ()  # what a comparison's baseline and candidate are called, if they have names
     ranking: Mapping[str, Any] = field(default_factory=dict)  # a leaderboard's "metric", and that metric's keywords
     point: Mapping[str, Any] = field(default_factory=dict)  # the threshold of a matrix, and the terms of its choice
+    origin: Origin = ()
 
 
 @dataclass(frozen=True)
@@ -29,3 +31,6 @@ class Table:
 
     def noting(self, note: str) -> Self:
         return replace(self, schema=replace(self.schema, notes=(*self.schema.notes, note)))
+
+    def coming_from(self, *facts: Fact) -> Self:
+        return replace(self, schema=replace(self.schema, origin=(*self.schema.origin, *facts)))

@@ -1,5 +1,6 @@
 """A table of counts as pandas, R, NumPy or a spreadsheet saves it: square, in long form, or as four named cells."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -26,6 +27,7 @@ from confmat.inputs.options import Options
 from confmat.labels.identity import UNANSWERED
 from confmat.labels.spelling import case_key, fold_case, interpret, normal_form
 from confmat.messages import Message, either, option
+from confmat.tables.origin import Fact
 from confmat.tables.table import Table
 
 _CELL = re.compile(r"(t|f)(?:rue|alse)?(p|n)(?:os(?:itive)?|eg(?:ative)?)?s?")
@@ -48,6 +50,7 @@ def read_matrix(path: Any, options: Options, rows_are: str | None, sheet: str | 
         table = _table(source.title, replace(block, down=down, across=across), options.as_text(), taken)
     other = "actual" if taken == "predicted" else "predicted"
     advice = "" if rows_are else f"If it is the other way round, use {option('rows_are', other)}."
+    table = table.coming_from(Fact("file", os.path.basename(source.title)))
     return table.noting(Message(f"Took the rows as {taken} and the columns as {other}.", advice))
 
 

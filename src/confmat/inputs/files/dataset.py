@@ -18,11 +18,13 @@ from confmat.inputs.files.formats import part_of, sources_of
 from confmat.inputs.files.missing_ids import place_without_id
 from confmat.inputs.files.parts import Request
 from confmat.inputs.files.sides import Chunk, Side, Slot
-from confmat.inputs.roles import KEY_ROLES, WEIGHT_ROLES, holds_labels, holds_scores
+from confmat.inputs.roles import KEY_ROLES, WEIGHT_ROLES, holds_labels, holds_scores, is_of_model, owner_of
 from confmat.inputs.rows import Frame, Rows
+from confmat.labels.identity import name_of
 from confmat.labels.spelling import normal_form
 from confmat.messages import Message, option
 from confmat.tables.counts import Bins
+from confmat.tables.origin import Fact
 
 _TRIAL_ROWS = 20_000
 
@@ -154,7 +156,18 @@ class Dataset:
         notes = (*naming.taken(chosen, names), *self._notes())
         check = partial(check_rows, self.sides, cells, self._place)
         without_id = partial(place_without_id, self.sides, self.chunks)
-        return Rows(columns, names, cells.weights, True, notes, self._place, check, without_id)
+        files = (*self._files(), *self._truth_and_filters())
+        return Rows(columns, names, cells.weights, True, notes, self._place, check, without_id, files)
+
+    def _files(self) -> Iterator[Fact]:
+        for side in self.sides[: self._models]:
+            owner = owner_of(side.holding(is_of_model)[0].role) if self._models > 1 else ""
+            yield Fact("file", side.short_title, owner)
+
+    def _truth_and_filters(self) -> Iterator[Fact]:
+        yield from (Fact("truth", side.short_title) for side in self.sides[self._models :])
+        for name, kept in self._where.items():
+            yield Fact("filter", f"{name} is {' or '.join(map(name_of, kept))}")
 
     def _notes(self) -> Iterator[str]:
         if self.is_joined and self._id is None:

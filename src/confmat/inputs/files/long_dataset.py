@@ -16,6 +16,7 @@ from confmat.inputs.files.sides import Chunk, Side
 from confmat.inputs.rows import Rows
 from confmat.labels.identity import UNMATCHED
 from confmat.tables.coded import Coded
+from confmat.tables.origin import Fact
 
 
 class LongDataset(Dataset):
@@ -47,6 +48,13 @@ class LongDataset(Dataset):
                 owners = [UNMATCHED, *self._owners]
                 self._keys["model"] = Coded(owners, np.add(chunk["file"], 1)).renamed(owners)
             yield chunk
+
+    def _files(self) -> Iterator[Fact]:
+        if not self._owners:
+            yield from super()._files()
+        for owner in dict.fromkeys(self._owners):
+            parts = [part for part, whose in zip(self.sides[0].parts, self._owners) if whose == owner]
+            yield Fact("file", Side(parts).short_title, owner)
 
     def _as_rows(self, total: Total, asked: Mapping[str, Any]) -> Rows:
         rows = super()._as_rows(total, asked)

@@ -41,6 +41,8 @@ def check_counts(counts: Counts) -> None:
 def check_schema(schema: Schema) -> None:
     if not isinstance(schema.ranking, dict) or not isinstance(schema.point, dict) or len(schema.models) not in (0, 2):
         raise ValueError("what it declares of its models or its threshold is of no known form")
+    if not all(isinstance(fact, tuple) and list(map(type, fact)) == [str] * 3 for fact in schema.origin):
+        raise ValueError("what it says of its origin is of no known form")
 
 
 def _check_ids(ids: Coded, actual: Coded) -> None:

@@ -1,6 +1,7 @@
 """A table as the plain data of the current version, and back."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,18 +11,21 @@ from confmat.labels.identity import Missing, jsonable
 from confmat.messages import Message
 from confmat.tables.coded import Coded
 from confmat.tables.counts import Counts, Field, Scores
+from confmat.tables.origin import Fact
 from confmat.tables.storage.checking import check_counts, check_schema
 from confmat.tables.table import Schema, Table
 from confmat.tables.tags import TagRows
 from confmat.tables.weights import Weights
 
-_RARE = ("models", "ranking", "point")  # parts of a schema that are written only where they hold something
+_RARE = ("models", "ranking", "point", "origin")  # parts of a schema that are written only where they hold something
 
 
 def encoded(table: Table) -> dict[str, Any]:
     counts = table.counts.collapsed()
+    # The file that it was loaded from is not the one that is written now.
+    schema = replace(table.schema, origin=tuple(fact for fact in table.schema.origin if fact.kind != "saved"))
     body: dict[str, Any] = {
-        "schema": {name: _written(value) for name, value in vars(table.schema).items() if value or name not in _RARE},
+        "schema": {name: _written(value) for name, value in vars(schema).items() if value or name not in _RARE},
         "columns": [
             {**field._asdict(), "values": list(map(_written, column.values)), "codes": column.codes.tolist()}
             for field, column in counts.columns.items()
@@ -66,7 +70,7 @@ def decoded(body: dict[str, Any]) -> Table:
         raise ValueError("it does not say whether its rows are independent")
     schema = Schema(**{name: _read(value) for name, value in body["schema"].items()})
     check_schema(schema)
-    return Table(counts, schema)
+    return Table(counts, replace(schema, origin=tuple(Fact(*fact) for fact in schema.origin)))
 
 
 def _codes(codes: list[int], size: int) -> Array:

@@ -10,6 +10,7 @@ from confmat.errors import ConfmatError
 from confmat.messages import either
 from confmat.output import write_text
 from confmat.tables.counts import Shape
+from confmat.tables.origin import Fact
 from confmat.tables.storage.encoding import decoded, encoded
 from confmat.tables.storage.migrations import MIGRATIONS
 from confmat.tables.table import Table
@@ -49,7 +50,7 @@ def load(path: PathLike, kinds: Mapping[str, Callable[[Shape], bool]]) -> tuple[
             raise ValueError("it is of no known kind")
         if not kinds[kind](table.counts.shape):
             raise ValueError("it lacks the columns or the scores of its kind")
-        return kind, table
+        return kind, table.coming_from(Fact("saved", Path(path).name))
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise ConfmatError(f"{damaged}: {error}.") from None
 

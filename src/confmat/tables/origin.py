@@ -1,0 +1,24 @@
+"""Where a table came from: its files, columns, filters and threshold. No figure depends on it."""
+
+from collections.abc import Mapping
+from typing import NamedTuple, TypeAlias
+
+
+class Fact(NamedTuple):
+    kind: str  # "file", "truth", "saved", "filter", "model", "tag" or "threshold"; or a column's role, as "actual"
+    text: str  # of a file, the name without its folders
+    model: str = ""  # whose it is, if not every model's
+
+
+Origin: TypeAlias = tuple[Fact, ...]
+
+
+def texts_of(origin: Origin, kind: str, model: str = "") -> list[str]:
+    """Those that all models share or, with `model`, that are its own."""
+    return [fact.text for fact in origin if fact.kind == kind and fact.model == model]
+
+
+def of_some_models(origin: Origin, new_names: Mapping[str, str]) -> Origin:
+    """Without the other models' facts. A model that is alone has none of its own."""
+    names = {"": "", **(new_names if len(new_names) > 1 else dict.fromkeys(new_names, ""))}
+    return tuple(fact._replace(model=names[fact.model]) for fact in origin if fact.model in names)
