@@ -1,4 +1,4 @@
-"""Errors and notes that name options, worded both for Python and for the command."""
+"""Errors and notes that name options, worded for Python, for the command and for a report."""
 
 import re
 from collections.abc import Collection
@@ -6,12 +6,16 @@ from typing import Self
 
 # Unicode reserves these for a program's own use. `repr` escapes them, so a user's label cannot hold one.
 _OPEN, _MIDDLE, _CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
-_WORDINGS = re.compile(f"{_OPEN}(.*?){_MIDDLE}(.*?){_CLOSE}", re.DOTALL)
+_WORDINGS = re.compile(f"{_OPEN}(.*?){_MIDDLE}(.*?){_MIDDLE}(.*?){_CLOSE}", re.DOTALL)
 
 
-def either(python: str, command: str) -> str:
-    """A piece of a `Message` that has one wording for Python and one for the command."""
-    return f"{_OPEN}{python}{_MIDDLE}{command}{_CLOSE}"
+def either(python: str, command: str, report: str | None = None) -> str:
+    """A piece of a `Message` that has one wording for Python and one for the command, which a report may share."""
+    return f"{_OPEN}{python}{_MIDDLE}{command}{_MIDDLE}{command if report is None else report}{_CLOSE}"
+
+
+def in_a_report(report: str, elsewhere: str) -> str:
+    return either(elsewhere, elsewhere, report)
 
 
 def option(name: str, value: object = None) -> str:
@@ -43,6 +47,11 @@ class Message(str):
         """Without the advice, which is of no use once the work is saved."""
         return str(Message(self._sentences[0]))
 
+    @property
+    def for_report(self) -> str:
+        """Without the advice, since a reader has no option to set."""
+        return _WORDINGS.sub(r"\3", self._sentences[0])
+
     def about(self, subject: str) -> "Message":
         """The message as `subject: statement`."""
         statement, *advice = self._sentences
@@ -52,7 +61,7 @@ class Message(str):
         """Worded for a command that has these flags. Advice that needs another flag is left out."""
 
         def can_follow(advice: str) -> bool:
-            wordings = [command for _, command in _WORDINGS.findall(advice)]
+            wordings = [command for _, command, _ in _WORDINGS.findall(advice)]
             return all(wording.split()[0] in flags for wording in wordings if wording.startswith("--"))
 
         statement, *advice = self._sentences

@@ -238,7 +238,7 @@ class PlotOptions(LookOptions, SummaryOptions, total=False):
     pass
 
 
-Examples: TypeAlias = SupportsItems[tuple[LabelLike, LabelLike | None], Sequence[object]]
+Examples: TypeAlias = SupportsItems[tuple[object, ...], Sequence[object]]
 JsonLabel: TypeAlias = int | float | str
 JsonKey: TypeAlias = JsonLabel | list[JsonLabel | None] | None
 JsonNumber: TypeAlias = float | Literal["inf", "-inf"] | None

@@ -13,8 +13,9 @@ from pictures import cell_colours
 def test_a_page_and_a_plot_rank_the_errors_alike():
     counts = np.diag([1000] * 20) + np.eye(20, k=1, dtype=int) * np.arange(20)
     cm = confmat.from_matrix(counts)
-    page = json.loads(re.search(r'id="data">(.*?)</script>', cm.report())[1])["views"][0]["matrix"]
-    shades = {(row, column): shade for row, column, shade in zip(page["rows"], page["columns"], page["shades"]["row"])}
+    page = json.loads(re.search(r'id="data">(.*?)</script>', cm.report())[1])
+    matrix = page["views"][0]["matrix"]
+    shades = dict(zip(zip(matrix["rows"], matrix["columns"]), page["lists"][matrix["layers"][0]["shades"]]))
     shares = np.diag(counts, 1) / counts.sum(1)[:-1]
     assert [-shades[row, row + 1] for row in range(19)] == np.ceil(9 * (shares / 0.02) ** 0.7).tolist()
     lightness = cell_colours(cm.plot())[np.arange(19), np.arange(1, 20)].sum(1)

@@ -69,7 +69,7 @@ def test_a_label_mentions_nobody_and_links_nowhere():
 def test_a_comparison_opens_with_its_verdict():
     actual = np.arange(300) % 3
     text = confmat.compare(actual, actual, np.where(np.arange(300) < 150, 0, actual)).to_markdown()
-    assert text.startswith('**The candidate is worse in accuracy, macro_f1 and the recall of "1" and "2".**')
+    assert text.startswith('**The candidate is worse in accuracy, macro F1 and the recall of "1" and "2".**')
     assert "\n- The candidate fixes 0 rows and breaks 100.\n" in text and "- Regression: macro_f1 fell" in text
     assert table_rows(text)[1][:4] == ["accuracy", "1.000 (300/300)", "0.667 (200/300)", "-0.333"]
     assert ["1", "50", "50", "0", "100"] in table_rows(text.partition("<details>")[2])

@@ -36,7 +36,7 @@ def test_a_gap_in_one_class_is_found_where_the_averages_hide_it():
     actual, site = np.arange(600) % 3, np.where(np.arange(600) < 300, "North", "South")
     is_missed = (actual == np.where(site == "North", 0, 1)) & (np.arange(600) % 30 >= 3)
     said = findings(count(actual, np.where(is_missed, 2, actual), by=site))
-    assert 'Groups differ in the recall of "0": it is 1.000 in "South" and 0.100 in "North".' in said
+    assert 'Groups differ in the recall of "0": it is 100% in "South" and 10.0% in "North".' in said
     assert "No gap" not in said
 
 
@@ -49,7 +49,7 @@ def test_the_groups_that_are_named_are_those_that_clearly_differ():
     rows = [900, 100, 600, 400, 1, 1]
     correct, site = np.repeat([1, 0, 1, 0, 1, 0], rows), np.repeat(list("AABBCC"), rows)
     said = findings(count(np.ones(2002, int), correct, by=site), metrics="accuracy")
-    assert 'it is 0.900 in "A" and 0.600 in "B"' in said
+    assert 'it is 90.0% in "A" and 60.0% in "B"' in said
 
 
 def test_a_model_that_ties_with_the_commonest_answer_seldom_beats_it():
@@ -67,7 +67,7 @@ def test_the_weakest_classes_are_below_the_others():
 
 def test_a_share_of_weight_is_called_one():
     cm = count([1, 1, 0, 0], [1, 0, 0, 0], weight=[3, 1, 1, 1])
-    assert 'It finds 75.0% of the rows that are "1", by weight' in findings(cm)
+    assert "It finds 75.0% of the positive cases, by weight" in findings(cm)
     assert "weigh 4, and those that were found weigh 3" in cm.report() and "Of the" not in cm.report()
 
 

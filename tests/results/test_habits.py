@@ -51,7 +51,7 @@ def test_common_metrics_are_offered_first(slip, meant):
 def test_a_rare_event_leads_with_precision_and_recall():
     text = str(RARE)
     assert [line.split()[0] for line in text.split("\n\n")[2].splitlines()[1:4]] == ["precision", "recall", "f1"]
-    assert "commonest" not in text and 'Only 0.5% of the rows are "1"' in text
+    assert "commonest" not in text and "Only 0.5% of the rows are positive" in text
     assert re.search(r"It finds 60.0%.*right 20.0%.*is right on 98.6%", RARE.report(), re.DOTALL)
     assert RARE.plot().get_title().startswith("Precision 20.0%")
     assert RARE.table()[0]["metric"] == "accuracy" and "commonest" in str(CM)
@@ -64,4 +64,4 @@ def test_a_rare_class_that_is_not_named_positive():
 def test_a_model_that_finds_nothing_is_not_called_better():
     idle = confmat.from_counts(tp=0, fn=50, fp=0, tn=9950)
     text = " ".join(str(confmat.compare(RARE, idle)).split())
-    assert "The candidate is better" not in text and "f1 goes from 0.300 to 0.000" in text
+    assert "The candidate is better" not in text and "F1 goes from 0.300 to 0.000" in text

@@ -76,9 +76,9 @@ def test_a_cost_at_another_prevalence():
 
 def test_constraints_are_checked_on_the_held_out_rows():
     point = confmat.sweep(data=TUNING).choose("recall", subject_to="precision>=0.8")
-    assert "precision>=0.8 holds" in words(confmat.sweep(data=TEST).at(point))
+    assert "that precision be at least 80% holds" in words(confmat.sweep(data=TEST).at(point))
     shifted = confmat.sweep(TEST["actual"], TEST["score"] + 3).at(point)
-    assert f"precision>=0.8 does not hold: it is {shifted.precision:.3f}" in words(shifted)
+    assert f"at least 80% does not hold: it is {shifted.precision:.1%}" in words(shifted)
     with raises(ConfmatError, match="positive class 1"):
         confmat.sweep(data=TEST, positive=0).at(point)
 
@@ -99,9 +99,9 @@ def test_a_capacity_as_a_number_of_alerts():
     sweep = confmat.sweep(data=TUNING)
     point = sweep.choose("recall", subject_to="alerts<=60")
     assert point.cm.tp == TUNING.nlargest(60, "score")["actual"].sum() and point.cm.metric("alerts") <= 60
-    assert "alerts<=60 on these rows" in words(point)
+    assert "alerts at most 60 on these rows" in words(point)
     both = sweep.choose("recall", subject_to=["alerts<=60", "precision>=0.8"])
-    assert "precision>=0.8 with 95% confidence, and alerts<=60 on these rows" in words(both)
+    assert "precision at least 80% with 95% confidence, and alerts at most 60 on these rows" in words(both)
     with raises(ConfmatError, match="write alerts<=60"):
         sweep.choose("recall", subject_to="flagged<=60")
 

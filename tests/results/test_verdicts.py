@@ -66,14 +66,14 @@ def test_a_fraud_model_that_never_flags_is_mixed():
     actual, place = np.arange(10_000) < 100, np.arange(10_000)
     found = confmat.compare(actual, (place >= 20) & (place < 280), np.zeros(10_000, bool))
     assert found.verdict() == "mixed" and found.failures()
-    assert 'does worse in macro_f1 and the recall of "True", but better in accuracy' in words(found)
+    assert "does worse in macro F1 and the recall of the positive class, but better in accuracy" in words(found)
 
 
 def test_a_worse_log_loss_fails_though_the_ranking_is_the_same():
     odds = np.random.default_rng(0).normal(8 * ACTUAL - 4.0)
     found = confmat.compare_scores(ACTUAL, expit(odds), expit(odds + 6))
     before, after = (metrics.log_loss(ACTUAL, expit(odds + shift)) for shift in (0, 6))
-    assert found.verdict() == "worse" and "The candidate is worse in log_loss and brier." in words(found)
+    assert found.verdict() == "worse" and "The candidate is worse in log loss and Brier score." in words(found)
     assert found.failures()[0].startswith(f"log_loss rose from {before:.3f} to {after:.3f}")
 
 

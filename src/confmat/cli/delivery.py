@@ -16,7 +16,7 @@ from confmat.errors import ConfmatError, listing
 from confmat.inputs.checks import no_row_scored
 from confmat.inputs.files.paths import expand
 from confmat.messages import Doubt
-from confmat.output import check_ending
+from confmat.output import check_ending, write_text
 from confmat.results.common.gate import on_pooling, unmet, unmet_in_groups
 from confmat.results.common.naming import names_by_label
 from confmat.results.common.plotting import picture_of
@@ -97,7 +97,8 @@ def deliver(
     if outputs.csv:
         view.table().to_csv(outputs.csv)
     if outputs.html:
-        view.report(outputs.html, outputs.title, examples)
+        page = view._report(outputs.title, examples, outputs.of_all_rows, outputs.of_each_group)
+        write_text(outputs.html, page, "HTML")
     if not quiet:
         with terminal.printing():
             print(text)

@@ -59,6 +59,7 @@ def balanced_accuracy(t: Tally) -> Floats:
 
 @metric(
     "the commonest class's rows / n",
+    title="no-information rate",
     scope="table",
     better=None,
     additive=False,
@@ -86,6 +87,7 @@ def _not_predicted(t: Tally) -> Floats:
 
 @metric(
     "(TP × TN - FP × FN) / √((TP + FP)(TP + FN)(TN + FP)(TN + FN)), and Gorodkin's form for more classes",
+    title="Matthews correlation",
     scope="table",
     range=(-1, 1),
     aliases=("matthews", "matthews_corrcoef", "phi"),
@@ -103,6 +105,7 @@ def mcc(t: Tally) -> Floats:
 
 @metric(
     "(accuracy - chance_agreement) / (1 - chance_agreement)",
+    title="Cohen's kappa",
     scope="table",
     range=(-1, 1),
     aliases=("cohen_kappa", "cohens_kappa"),
@@ -153,6 +156,7 @@ def _ordinal_kappa(t: Tally, power: int) -> Floats:
 
 @metric(
     'kappa with weights="linear"',
+    title="linear kappa",
     scope="table",
     range=(-1, 1),
     additive=False,
@@ -166,6 +170,7 @@ def kappa_linear(t: Tally) -> Floats:
 
 @metric(
     'kappa with weights="quadratic"',
+    title="quadratic kappa",
     scope="table",
     range=(-1, 1),
     additive=False,
@@ -209,6 +214,7 @@ def _pooled_disagreement(t: Tally) -> Floats:
 
 @metric(
     "(accuracy - pooled_chance_agreement) / (1 - pooled_chance_agreement)",
+    title="Scott's pi",
     scope="table",
     range=(-1, 1),
     undefined=ONE_CLASS,
@@ -221,6 +227,7 @@ def scotts_pi(t: Tally) -> Floats:
 
 @metric(
     "1 - (1 - scotts_pi) × (2 n - 1) / (2 n)",
+    title="Krippendorff's alpha",
     scope="table",
     range=(-1, 1),
     undefined=ONE_CLASS,
@@ -233,6 +240,7 @@ def krippendorff_alpha(t: Tally) -> Floats:
 
 @metric(
     "(accuracy - c) / (1 - c), where c = Σ π (1 - π) / (K - 1) over the pooled shares π",
+    title="Gwet's AC1",
     scope="table",
     range=(-1, 1),
     undefined="there are no rows, or one class",
@@ -246,6 +254,7 @@ def gwet_ac1(t: Tally) -> Floats:
 
 @metric(
     "(K × accuracy - 1) / (K - 1)",
+    title="Bennett's S",
     scope="table",
     range=(-1, 1),
     undefined="there are no rows, or one class",
@@ -256,7 +265,7 @@ def bennett_s(t: Tally) -> Floats:
     return 1 - error_rate(t).value * t.classes / (t.classes - 1)
 
 
-@metric("2 × accuracy - 1", scope="table", range=(-1, 1), pycm="Kappa No Prevalence")
+@metric("2 × accuracy - 1", title="PABAK", scope="table", range=(-1, 1), pycm="Kappa No Prevalence")
 def pabak(t: Tally) -> Floats:
     """Kappa adjusted for prevalence and bias."""
     return 2 * accuracy(t).value - 1
@@ -264,6 +273,7 @@ def pabak(t: Tally) -> Floats:
 
 @metric(
     "Σ TP² / Σ (actual rows × predicted rows)",
+    title="Bangdiwala's B",
     scope="table",
     undefined="no class both occurs and is predicted",
     pycm="Bangdiwala B",
@@ -275,6 +285,7 @@ def bangdiwala_b(t: Tally) -> Floats:
 
 @metric(
     "kappa, with chance taken from the hard rows' mix of classes, found by iteration",
+    title="Aickin's alpha",
     scope="table",
     range=(-math.inf, 1),
     additive=False,

@@ -12,7 +12,7 @@ from confmat.typing import Floats
 CONSTANT = "the actual or the predicted labels are all one class"
 
 
-@metric("chi_squared / n", scope="table", range=(0, math.inf), additive=False, pycm="Phi-Squared")
+@metric("chi_squared / n", title="phi-squared", scope="table", range=(0, math.inf), additive=False, pycm="Phi-Squared")
 def phi_squared(t: Tally) -> Floats:
     """The mean square contingency: chi-squared for each row."""
     rows, columns, values = t.cells
@@ -23,6 +23,7 @@ def phi_squared(t: Tally) -> Floats:
 
 @metric(
     "Σ (cell - expected)² / expected",
+    title="chi-squared",
     scope="table",
     range=(0, math.inf),
     better=None,
@@ -37,6 +38,7 @@ def chi_squared(t: Tally) -> Floats:
 
 @metric(
     "√(phi_squared / (min(rows, columns in use) - 1))",
+    title="Cramér's V",
     scope="table",
     additive=False,
     undefined=CONSTANT,
@@ -50,6 +52,7 @@ def cramers_v(t: Tally) -> Floats:
 
 @metric(
     "√(phi_squared / (1 + phi_squared))",
+    title="Pearson's C",
     scope="table",
     additive=False,
     aliases=("contingency_coefficient",),
@@ -72,6 +75,7 @@ def _error_reduction(t: Tally, given: Array, totals: Floats) -> Floats:
 
 @metric(
     "(Σ column maxima - largest row total) / (n - largest row total)",
+    title="lambda of the actuals",
     scope="table",
     additive=False,
     undefined="the actual labels are all one class",
@@ -84,6 +88,7 @@ def lambda_actual(t: Tally) -> Floats:
 
 @metric(
     "(Σ row maxima - largest column total) / (n - largest column total)",
+    title="lambda of the predictions",
     scope="table",
     additive=False,
     undefined="the predicted labels are all one class",
@@ -96,6 +101,7 @@ def lambda_predicted(t: Tally) -> Floats:
 
 @metric(
     "(pairs together on both sides - expected) / (mean pairs together on one side - expected)",
+    title="adjusted Rand index",
     scope="table",
     range=(-1, 1),
     additive=False,

@@ -17,6 +17,7 @@ ANY = (-math.inf, math.inf)
 
 @metric(
     "recall / fpr",
+    title="positive likelihood ratio",
     range=RATIO,
     aliases=("lr+", "lr_pos", "plr", "positive_likelihood_ratio"),
     undefined=f"{ONE_SIDED}, or the class is never predicted",
@@ -30,6 +31,7 @@ def lr_positive(t: Tally) -> Ratio:
 
 @metric(
     "fnr / specificity",
+    title="negative likelihood ratio",
     range=RATIO,
     better="lower",
     aliases=("lr_neg", "nlr", "negative_likelihood_ratio"),
@@ -49,7 +51,12 @@ def diagnostic_odds_ratio(t: Tally) -> Ratio:
 
 
 @metric(
-    "recall + specificity - 1", range=(-1, 1), aliases=("informedness", "youden"), undefined=ONE_SIDED, pycm="Y, BM, GI"
+    "recall + specificity - 1",
+    title="Youden's J",
+    range=(-1, 1),
+    aliases=("informedness", "youden"),
+    undefined=ONE_SIDED,
+    pycm="Y, BM, GI",
 )
 def youden_j(t: Tally) -> Floats:
     """How much more often positives are flagged than negatives. Guessing gives 0."""
@@ -74,7 +81,7 @@ def information_score(t: Tally) -> Floats:
     return np.log2(lift(t))
 
 
-@metric("(odds ratio - 1) / (odds ratio + 1)", range=(-1, 1), undefined=EMPTY_LINE, pycm="Q")
+@metric("(odds ratio - 1) / (odds ratio + 1)", title="Yule's Q", range=(-1, 1), undefined=EMPTY_LINE, pycm="Q")
 def yules_q(t: Tally) -> Floats:
     """The diagnostic odds ratio, on a scale from -1 to 1."""
     return 1 - 2 / (diagnostic_odds_ratio(t).value + 1)
@@ -97,7 +104,7 @@ def d_prime(t: Tally) -> Floats:
     return distance
 
 
-@metric("√(recall × specificity)", aliases=("geometric_mean",), undefined=ONE_SIDED, pycm="GM")
+@metric("√(recall × specificity)", title="G-mean", aliases=("geometric_mean",), undefined=ONE_SIDED, pycm="GM")
 def g_mean(t: Tally) -> Floats:
     """The geometric mean of the rates of success among positives and among negatives."""
     return np.sqrt(recall(t).value * specificity(t).value)
@@ -105,6 +112,7 @@ def g_mean(t: Tally) -> Floats:
 
 @metric(
     "(g_mean + specificity × s) / (1 + s), where s is the share of negatives; 0 if TP = 0",
+    title="adjusted G-mean",
     undefined=ONE_SIDED,
     pycm="AGM",
 )
@@ -133,13 +141,20 @@ def balance_penalized_accuracy(t: Tally) -> Floats:
     return (t.tp + t.tn) / t.n - np.abs(cleared - found) / (cleared + found)
 
 
-@metric("√(fpr² + fnr²)", range=(0, math.sqrt(2)), better="lower", undefined=ONE_SIDED, pycm="dInd")
+@metric(
+    "√(fpr² + fnr²)",
+    title="ROC corner distance",
+    range=(0, math.sqrt(2)),
+    better="lower",
+    undefined=ONE_SIDED,
+    pycm="dInd",
+)
 def roc_corner_distance(t: Tally) -> Floats:
     """The distance from the perfect corner of the ROC plot."""
     return np.hypot(fpr(t).value, fnr(t).value)
 
 
-@metric("1 - roc_corner_distance / √2", undefined=ONE_SIDED, pycm="sInd")
+@metric("1 - roc_corner_distance / √2", title="ROC corner similarity", undefined=ONE_SIDED, pycm="sInd")
 def roc_corner_similarity(t: Tally) -> Floats:
     """Nearness to the perfect corner of the ROC plot."""
     return 1 - roc_corner_distance(t) / math.sqrt(2)

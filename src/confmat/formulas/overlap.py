@@ -16,6 +16,7 @@ EITHER = "the class never occurs or is never predicted"
 
 @metric(
     "2 TP / (2 TP + FP + FN)",
+    title="F1",
     aliases=("f1_score", "f_score", "f_measure", "dice"),
     undefined=NEITHER,
     pycm="F1",
@@ -29,6 +30,7 @@ def f1(t: Tally) -> Proportion:
 
 @metric(
     "(1 + beta²) TP / ((1 + beta²) TP + beta² FN + FP)",
+    title="F-beta",
     aliases=("f_beta",),
     undefined=NEITHER,
     pycm="F_beta",
@@ -44,13 +46,13 @@ def fbeta(t: Tally, beta: float = 1.0) -> Floats:
     return hits / (hits + beta**2 * t.fn + t.fp)
 
 
-@metric("fbeta with beta = 2", undefined=NEITHER, pycm="F2")
+@metric("fbeta with beta = 2", title="F2", undefined=NEITHER, pycm="F2")
 def f2(t: Tally) -> Floats:
     """A mean of precision and recall that leans to recall."""
     return fbeta(t, 2)
 
 
-@metric("fbeta with beta = 0.5", aliases=("f0.5", "f05"), undefined=NEITHER, pycm="F0.5")
+@metric("fbeta with beta = 0.5", title="F0.5", aliases=("f0.5", "f05"), undefined=NEITHER, pycm="F0.5")
 def f_half(t: Tally) -> Floats:
     """A mean of precision and recall that leans to precision."""
     return fbeta(t, 0.5)
@@ -58,6 +60,7 @@ def f_half(t: Tally) -> Floats:
 
 @metric(
     "TP / (TP + FP + FN)",
+    title="Jaccard index",
     aliases=("iou", "intersection_over_union"),
     undefined=NEITHER,
     pycm="J",
@@ -68,19 +71,25 @@ def jaccard(t: Tally) -> Proportion:
     return Proportion(t.tp, t.predicted_positives + t.fn)
 
 
-@metric("TP / (TP + alpha FN + beta FP)", undefined=NEITHER, pycm="TI")
+@metric("TP / (TP + alpha FN + beta FP)", title="Tversky index", undefined=NEITHER, pycm="TI")
 def tversky(t: Tally, alpha: float = 0.5, beta: float = 0.5) -> Floats:
     """Overlap with a weight of its own for each kind of error."""
     return t.tp / (t.tp + alpha * t.fn + beta * t.fp)
 
 
-@metric("√(precision × recall)", aliases=("ochiai", "g_measure"), undefined=EITHER, pycm="G, OOC")
+@metric(
+    "√(precision × recall)",
+    title="Fowlkes-Mallows index",
+    aliases=("ochiai", "g_measure"),
+    undefined=EITHER,
+    pycm="G, OOC",
+)
 def fowlkes_mallows(t: Tally) -> Floats:
     """The geometric mean of precision and recall."""
     return np.sqrt(precision(t).value * recall(t).value)
 
 
-@metric("(precision + recall) / 2", undefined=EITHER, pycm="AUPR")
+@metric("(precision + recall) / 2", title="mean of precision and recall", undefined=EITHER, pycm="AUPR")
 def mean_precision_recall(t: Tally) -> Floats:
     """The plain mean of precision and recall. It is of one threshold, and is no area under a curve."""
     return (precision(t).value + recall(t).value) / 2
@@ -98,7 +107,12 @@ def overlap_coefficient(t: Tally) -> Floats:
     return t.tp / np.minimum(t.positives, t.predicted_positives)
 
 
-@metric("TP / max(TP + FP, TP + FN)", undefined=NEITHER, pycm="BB; CBA is its macro average")
+@metric(
+    "TP / max(TP + FP, TP + FN)",
+    title="Braun-Blanquet similarity",
+    undefined=NEITHER,
+    pycm="BB; CBA is its macro average",
+)
 def braun_blanquet(t: Tally) -> Floats:
     """The worse of precision and recall."""
     return t.tp / np.maximum(t.positives, t.predicted_positives)
@@ -106,6 +120,7 @@ def braun_blanquet(t: Tally) -> Floats:
 
 @metric(
     "√(F2 of the class × F0.5 of the rest)",
+    title="adjusted F",
     undefined="the class or the rest neither occurs nor is predicted",
     pycm="AGF",
 )
@@ -120,7 +135,7 @@ def excess_predictions(t: Tally) -> Floats:
     return (t.fp - t.fn) * t.rows_per_unit
 
 
-@metric("|FP - FN| / (2 n)", range=(0, 0.5), better="lower", pycm="BCD")
+@metric("|FP - FN| / (2 n)", title="Bray-Curtis dissimilarity", range=(0, 0.5), better="lower", pycm="BCD")
 def bray_curtis(t: Tally) -> Floats:
     """The class's part in the difference between the actual and the predicted mix of classes."""
     return np.abs(t.fp - t.fn) / (2 * t.n)

@@ -54,6 +54,7 @@ def precision(t: Tally) -> Proportion:
 
 @metric(
     "TN / (TN + FN)",
+    title="negative predictive value",
     aliases=("negative_predictive_value",),
     undefined=ALWAYS_PREDICTED,
     pycm="NPV",
@@ -64,19 +65,40 @@ def npv(t: Tally) -> Proportion:
     return Proportion(t.tn, t.predicted_negatives)
 
 
-@metric("1 - specificity", aliases=("false_positive_rate", "fall_out"), better="lower", undefined=NO_OTHER, pycm="FPR")
+@metric(
+    "1 - specificity",
+    title="false positive rate",
+    aliases=("false_positive_rate", "fall_out"),
+    better="lower",
+    undefined=NO_OTHER,
+    pycm="FPR",
+)
 def fpr(t: Tally) -> Proportion:
     """The share of actual negatives that were not cleared: the rate of type 1 errors."""
     return Proportion(t.uncleared, t.negatives)
 
 
-@metric("1 - recall", aliases=("false_negative_rate", "miss_rate"), better="lower", undefined=NEVER_OCCURS, pycm="FNR")
+@metric(
+    "1 - recall",
+    title="false negative rate",
+    aliases=("false_negative_rate", "miss_rate"),
+    better="lower",
+    undefined=NEVER_OCCURS,
+    pycm="FNR",
+)
 def fnr(t: Tally) -> Proportion:
     """The share of actual positives that were missed: the rate of type 2 errors."""
     return Proportion(t.fn, t.positives)
 
 
-@metric("FP / (TP + FP)", aliases=("false_discovery_rate",), better="lower", undefined=NEVER_PREDICTED, pycm="FDR")
+@metric(
+    "FP / (TP + FP)",
+    title="false discovery rate",
+    aliases=("false_discovery_rate",),
+    better="lower",
+    undefined=NEVER_PREDICTED,
+    pycm="FDR",
+)
 def fdr(t: Tally) -> Proportion:
     """The share of positive predictions that were wrong."""
     return Proportion(t.fp, t.predicted_positives)
@@ -102,6 +124,7 @@ def detection_rate(t: Tally) -> Proportion:
 
 @metric(
     "(TP + FP) / n",
+    title="share flagged",
     aliases=("flagged", "selection_rate", "predicted_positive_rate"),
     better=None,
     pycm="TOPR",
@@ -120,6 +143,7 @@ def alerts(t: Tally) -> Floats:
 
 @metric(
     "rows with FP + FN = 0, over all rows",
+    title="exact match",
     scope="row",
     aliases=("exact_match",),
     twin="accuracy",
@@ -132,6 +156,7 @@ def subset_accuracy(t: Tally) -> Proportion:
 
 @metric(
     "(FP + FN) / (rows × tags)",
+    title="Hamming loss",
     scope="row",
     better="lower",
     twin="error_rate",

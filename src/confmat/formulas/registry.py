@@ -26,6 +26,7 @@ class Metric:
     """
 
     name: str
+    title: str  # what a sentence calls it
     meaning: str
     formula: str
     range: tuple[float, float]
@@ -88,6 +89,7 @@ def metric(
     undefined: str = "there are no rows",
     scope: Scope = "class",
     name: str | None = None,
+    title: str = "",
     aliases: Sequence[str] = (),
     pycm: str = "",
     sklearn: str = "",
@@ -103,6 +105,7 @@ def metric(
     def register(function: Formula) -> Formula:
         record = Metric(
             name=name or function.__name__,
+            title=title or (name or function.__name__).replace("_", " "),
             meaning=" ".join((function.__doc__ or "").split()),
             formula=formula,
             range=(float(range[0]), float(range[1])),

@@ -16,6 +16,7 @@ from confmat.typing import Floats
 
 @metric(
     "P(a positive outscores a negative) + P(a tie) / 2",
+    title="ROC AUC",
     scope="ranking",
     aliases=("auc", "auroc"),
     undefined=ONE_SIDED,
@@ -53,7 +54,13 @@ def _undefined(r: Ranking) -> Ranked:
     return Ranked(np.float64("nan"), lambda: (r.positives.each * np.nan, r.negatives.each * np.nan))
 
 
-@metric("∫ recall d(fpr), from 0 to max_fpr", scope="ranking", aliases=("partial_auc",), undefined=ONE_SIDED)
+@metric(
+    "∫ recall d(fpr), from 0 to max_fpr",
+    title="partial ROC area",
+    scope="ranking",
+    aliases=("partial_auc",),
+    undefined=ONE_SIDED,
+)
 def partial_roc_area(r: Ranking, max_fpr: float = 0.1) -> Ranked:
     """The plain area under the ROC curve up to a false positive rate, with no rescaling."""
     if not 0 < max_fpr <= 1:
@@ -116,6 +123,7 @@ _KOLMOGOROV_MEAN = math.sqrt(math.pi / 2) * math.log(2)  # of the widest gap bet
 
 @metric(
     "max |recall - fpr| over thresholds",
+    title="Kolmogorov-Smirnov statistic",
     scope="ranking",
     aliases=("kolmogorov_smirnov", "ks_statistic"),
     undefined=ONE_SIDED,
@@ -229,6 +237,7 @@ def log_loss(f: Forecasts) -> Floats:
 
 @metric(
     "mean of (probability - outcome)², summed over classes where there are more than two",
+    title="Brier score",
     scope="forecast",
     range=(0, 2),
     better="lower",
@@ -255,6 +264,7 @@ def places_behind(f: Forecasts) -> Array:
 
 @metric(
     "rows whose actual class is among the k highest scores / n",
+    title="top-k accuracy",
     scope="forecast",
     aliases=("top_k",),
     sklearn="top_k_accuracy_score",

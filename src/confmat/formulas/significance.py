@@ -11,6 +11,7 @@ from confmat.typing import Floats
 
 @metric(
     "P(X ≥ correct rows), where X is binomial at the no-information rate",
+    title="p-value against the no-information rate",
     scope="table",
     better="lower",
     additive=False,
@@ -32,6 +33,7 @@ def nir_p_value(t: Tally) -> Floats:
 @metric(
     "Σ (cell - its mirror)² / (cell + its mirror), against chi-squared with a degree of freedom for each such pair "
     "that has rows; corrected for continuity with two classes",
+    title="McNemar's p-value",
     scope="table",
     better=None,
     additive=False,

@@ -128,5 +128,9 @@ def _is_column(value: Any) -> bool:
 def _group_column(part: Any, shape: tuple[int, ...], textual: bool) -> Coded:
     column = label_column(part, "by")
     check_shapes("actual", shape, "by", column.shape)
-    coded = cleaned(column.coded, "by", textual)
+    return group_values(column.coded, textual)
+
+
+def group_values(column: Coded, textual: bool) -> Coded:
+    coded = cleaned(column, "by", textual)
     return coded.renamed(None if isinstance(value, Missing) else value for value in coded.values)

@@ -9,7 +9,6 @@ from confmat.stats.confusions import Changes, Confusions
 from confmat.stats.interval import Interval, Intervals
 
 Paragraph: TypeAlias = str
-Parts: TypeAlias = tuple[Array, Array]  # the part and the whole of a proportion, for each class or threshold
 Standing: TypeAlias = Literal["better", "worse", "unclear"]
 
 
@@ -27,6 +26,10 @@ class Column(NamedTuple):
     text_of: Callable[[Any], str] = str
     left: bool = False  # whether it is aligned to the left
     fractions: Sequence[str] = ()  # each value's n/N, or "" where it has none
+    with_bounds: bool = False  # whether a value that is an interval is shown with its ends
+    is_name: bool = False  # whether the title is the user's, and so keeps its letter case
+    classes: Sequence[int] = ()  # the class that each row names, to which a page may lead
+    shading: Standing = "unclear"  # of counts, whether a page colours them as right ("better") or wrong ("worse")
 
     @property
     def texts(self) -> list[str]:
@@ -41,6 +44,8 @@ class Table(NamedTuple):
     title: str = ""
     may_fold: bool = False  # whether its second half may stand beside its first
     sides: tuple[str, str] | None = None  # of a matrix with totals: what its rows are, and its columns
+    footer: int = 0  # the last rows, which sum up the others
+    note: str = ""  # for a page to set below it
 
     @property
     def length(self) -> int:
@@ -62,10 +67,11 @@ class Groups(NamedTuple):
 
     table: Table
     footnote: str = ""
+    keys: Sequence[Any] = ()  # of the rows above the footer
 
 
 class Card(NamedTuple):
-    name: str
+    title: str
     interval: Interval
     text: str
 
@@ -81,7 +87,17 @@ class MatrixDetails(NamedTuple):
     recall: Array
     precision: Array
     worst_first: Array
-    parts: Mapping[str, Parts]
+
+
+class Example(NamedTuple):
+    """A row's text. An unanswered row's may come with what it said in place of a label."""
+
+    text: str
+    said: str = ""
+
+
+class ExampleLists(NamedTuple):
+    lists: Mapping[str, Sequence[object]]  # by title
 
 
 class Matrix(NamedTuple):
@@ -90,7 +106,7 @@ class Matrix(NamedTuple):
     details: Callable[[], MatrixDetails]  # which plain text has no use for
     is_binary: bool
     of_tags: bool
-    examples: Mapping[Any, Sequence[object]]  # by (actual, predicted)
+    examples: Mapping[Any, Sequence[object]] = {}  # by (actual, predicted)
     title: str = ""  # whose it is, where it stands among others
     names: Sequence[str] = ()  # to show in place of the labels
 
@@ -111,23 +127,21 @@ class Matrices(NamedTuple):
 class ChangeMatrix(NamedTuple):
     """From one model's matrix to another's."""
 
-    models: Sequence[str]
+    title: str
     changes: Changes
+    before: Matrix
     after: Matrix
 
 
-class ClassTable(NamedTuple):
-    """Every class of a matrix, to be sorted and searched."""
-
-    matrix: Matrix
-    support: Array
-    metrics: Mapping[str, Intervals]
-
-
 class Line(NamedTuple):
+    """A point for each threshold, from the highest down."""
+
     name: str
     x: Array
     y: Array
+    thresholds: Array
+    next_lower: Array  # the highest score below each threshold
+    steps: Literal["", "pre", "post"] = ""  # whether a height holds from the point before, or up to the one after
 
 
 class Guide(NamedTuple):
@@ -161,6 +175,7 @@ class Curves(NamedTuple):
     observed: Observed | None = None
     mark: Mark | None = None
     span: tuple[float, float] | None = None  # of what runs across, if that is no share
+    height_span: tuple[float, float] | None = None  # the same for what runs up
 
 
 class Dots(NamedTuple):
@@ -179,18 +194,72 @@ class Panels(NamedTuple):
     charts: Sequence[Curves | Dots]
 
 
+class ChartsByClass(NamedTuple):
+    """The reader picks one set of charts."""
+
+    title: str
+    noun: str
+    sets: Sequence[tuple[str, Sequence[Curves]]]
+
+
+class Reading(NamedTuple):
+    """What a slider says of one thing at each of its stops."""
+
+    title: str
+    texts: Sequence[str]
+    is_alarming: Array | None = None
+
+
 class Slider(NamedTuple):
-    """The 2 x 2 matrix and its metrics at some thresholds, from the lowest up."""
+    """The 2 x 2 matrix at some thresholds, from the highest down. The first flags nothing."""
 
     thresholds: Array
     next_lower: Array  # the highest score below each
     start: int
-    labels: tuple[object, object]  # the negative class and the positive
+    start_threshold: float  # it flags the same rows as that stop's own
+    start_title: str
+    names: tuple[str, str]  # of the negative class and the positive
+    positive: str  # as a sentence names it
     cells: Mapping[str, Array]
-    flagged: Array
-    metrics: Mapping[str, tuple[Intervals, Parts]]
-    marks: Mapping[str, tuple[Array, Array | None]]  # where each threshold lies, by the key of the curves
-    span: tuple[float, float]
+    readings: Sequence[Reading]
+
+
+class SliderCard(NamedTuple):
+    title: str
+    intervals: Intervals
+    explanation: str  # with gaps for the `fillings`
+    fillings: Mapping[str, str | Array]
+
+
+class SliderCards(NamedTuple):
+    """The metrics at each stop of the page's slider."""
+
+    cards: Sequence[SliderCard]
+    note: str = ""
+
+
+class KeyFigure(NamedTuple):
+    text: str
+    title: str
+    detail: str = ""
+    method: str = "none"  # of the interval in `detail`
+    standing: Standing = "unclear"
+
+
+class Answer(NamedTuple):
+    """What a page opens with."""
+
+    figures: Sequence[KeyFigure]
+    sentences: Sequence[str]
+    warnings: Sequence[str]
+    picture: "Section | None"
+    chart: Dots | None = None  # a small one, below the sentences
+
+
+class Facts(NamedTuple):
+    """What was evaluated, by title."""
+
+    facts: Mapping[str, str]
 
 
 class Aside(NamedTuple):
@@ -203,7 +272,22 @@ class Aside(NamedTuple):
 Compact: TypeAlias = Paragraph | Findings | Table | Groups | Matrix | Aside | Notes
 """What a summary holds, in text or any other format that runs from top to bottom."""
 Section: TypeAlias = (
-    Findings | Table | Dots | Groups | Cards | Matrix | ChangeMatrix | ClassTable | Panels | Slider | Notes
+    Answer
+    | Facts
+    | Findings
+    | Table
+    | Dots
+    | Groups
+    | Cards
+    | Matrix
+    | Matrices
+    | ChangeMatrix
+    | ExampleLists
+    | Panels
+    | ChartsByClass
+    | Slider
+    | SliderCards
+    | Notes
 )
 """What a report holds."""
 Picture: TypeAlias = Matrix | Matrices | ChangeMatrix | Curves | Dots | Panels

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from functools import partial
 
 from confmat.render.blocks import Column
-from confmat.render.numbers import bounds_text, brief, count_text, figure, fraction_text, level, signed_figure
-from confmat.render.wording import label_text
+from confmat.render.names import short_names
+from confmat.render.numbers import bounds_text, brief, count_text, figure, fraction_text, level, p_figure, signed_figure
+from confmat.render.room import Room
 from confmat.stats.interval import Interval
 
 
@@ -14,7 +15,7 @@ def texts(title: str, values: Iterable[str]) -> Column:
 
 
 def labels(title: str, values: Iterable[object], longest: int | None = None) -> Column:
-    return Column(title, list(values), lambda label: label_text(label, longest), left=True)
+    return texts(title, short_names(values, longest))
 
 
 def counts(title: str, values: Iterable[float]) -> Column:
@@ -25,9 +26,13 @@ def figures(title: str, values: Iterable[float], digits: int = 3) -> Column:
     return Column(title, list(values), partial(figure, digits=digits))
 
 
-def intervals(title: str, values: Iterable[Interval]) -> Column:
-    """Each value, with its interval beside it."""
-    return Column(title, list(values), brief, left=True)
+def intervals(title: str, values: Iterable[Interval | str]) -> Column:
+    """Each value, with its interval beside it. Text stands in a cell that has none."""
+    return Column(title, list(values), _brief_or_text, left=True, with_bounds=True)
+
+
+def _brief_or_text(cell: Interval | str) -> str:
+    return cell if isinstance(cell, str) else brief(cell)
 
 
 def with_fractions(column: Column, fractions: Iterable[tuple[float, float] | None]) -> Column:
@@ -38,6 +43,10 @@ def with_fractions(column: Column, fractions: Iterable[tuple[float, float] | Non
 
 def bounds(confidence: float, values: Iterable[Interval]) -> Column:
     return Column(f"{level(confidence)} interval", list(values), bounds_text, left=True)
+
+
+def p_values(values: Iterable[float | None], room: Room) -> Column:
+    return Column("p-value" if room.spelled_out else "p", list(values), p_figure)
 
 
 def differences(values: Iterable[Interval], digits: int = 3) -> Column:

@@ -8,6 +8,7 @@ from confmat.labels.identity import UNANSWERED
 from confmat.messages import Message, either
 from confmat.render import columns
 from confmat.render.blocks import Aside, Column, Compact, Findings, Groups, Matrix, Notes, Paragraph, Table
+from confmat.render.names import short_names
 from confmat.render.numbers import count_text
 from confmat.render.room import SCREEN, Room
 from confmat.render.wording import cell_name, label_text
@@ -52,7 +53,7 @@ def _square(matrix: Matrix, room: Room) -> Table:
     cells, size, positive = matrix.cells, matrix.cells.size, matrix.classes.positive
     counts = np.zeros((size, size + 1), cells.counts.dtype)
     counts[cells.actual, cells.predicted] = cells.counts
-    names = [label_text(label, room.name) for label in matrix.classes.labels]
+    names = short_names(matrix.classes.labels, room.name)
     titles = [*names, UNANSWERED] if cells.column_totals[-1] else list(names)
     totals = [*cells.column_totals[: len(titles)], cells.row_totals.sum()]
     titles.append("total")

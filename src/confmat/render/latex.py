@@ -11,7 +11,7 @@ import numpy as np
 from confmat.render.blocks import Compact, Table
 from confmat.render.flattening import flattened
 from confmat.render.room import Room
-from confmat.render.wording import printable
+from confmat.render.wording import END_ISOLATE, ISOLATE, printable
 
 _SPELLED = {
     **{mark: "\\" + mark for mark in "#$%&_{}"},
@@ -61,7 +61,7 @@ def as_latex(blocks: Iterable[Compact], room: Room, worded: Callable[[str], str]
 
 
 def escaped(text: str) -> str:
-    return _TOKENS.sub(_spelled, printable(text))
+    return _TOKENS.sub(_spelled, printable(text).replace(ISOLATE, "").replace(END_ISOLATE, ""))
 
 
 def _spelled(token: re.Match[str]) -> str:

@@ -15,9 +15,10 @@ def figure(value: float, digits: int = 3) -> str:
     if not math.isfinite(value):
         return "undefined" if math.isnan(value) else str(float(value))
     if abs(value) >= 100:
-        return f"{value:,.{digits - 2}f}"
+        return f"{value:,.{max(digits - 2, 0)}f}"
     if 0 < abs(value) < 10.0**-digits / 2:
-        return f"{value:.{digits + 1}f}" if abs(value) >= 10.0 ** -(digits + 1) else f"{value:.0e}"
+        decimals = -math.floor(math.log10(abs(value)))
+        return f"{value:.{decimals}f}" if decimals <= 8 else f"{value:.0e}"
     while value < 1 and round(value, digits) == 1 and digits < 7:
         digits += 1
     return f"{value + 0.0:.{digits}f}"
@@ -74,6 +75,8 @@ def p_text(p_value: float | None) -> str:
 
 def count_text(count: float) -> str:
     """All the digits of a count, never `1e+02`. Sums of weights get a few decimals."""
+    if not math.isfinite(count):
+        return figure(count)
     if count == int(count):
         return f"{int(count):,}"
     if abs(count) >= 100:
@@ -122,6 +125,17 @@ def threshold_text(threshold: float, next_lower: float) -> str:
         if next_lower < (short := float(Context(digits, ROUND_FLOOR).plus(exact))) <= threshold:
             return repr(short).removesuffix(".0")
     return repr(threshold).removesuffix(".0")
+
+
+def round_values(low: float, high: float, most: int) -> list[float]:
+    """Up to `most` from `low` to `high`, in steps of 1, 2 or 5 times a power of ten."""
+    least = (high - low) / (most - 1)
+    if not 0 < least < math.inf:
+        return []
+    power = Decimal(10) ** math.floor(math.log10(least))
+    step = next(power * factor for factor in (1, 2, 5, 10) if float(power * factor) >= least * (1 - 1e-9))
+    first, last = math.ceil(Decimal(repr(low)) / step), math.floor(Decimal(repr(high)) / step)
+    return [float(step * count) for count in range(first, last + 1)]
 
 
 def json_number(value: float) -> JsonNumber:

@@ -4,6 +4,8 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from confmat.arrays import Array
+
 LONGEST_PLOTTED_NAME = 34
 
 
@@ -19,7 +21,9 @@ class Room(NamedTuple):
     group_metrics: int | None = 4
     group_name: int | None = 16  # characters
     points: int = 1500  # on a curve
+    class_points: int = 0  # on each curve of one class, where there is room for every class's
     stops: int = 300  # of a slider
+    thresholds: Array | None = None  # those that curves are to have in place of their own
     details: bool = True  # whether there is room for matrices, curves and tables of classes
     intervals_asked: bool = False  # whether a picture is to show them even in its legend or a tight title
     name: int | None = 24  # characters in a class's name
@@ -28,10 +32,11 @@ class Room(NamedTuple):
     notes: int = 6
     fractions: bool = False  # whether a share shows its part and its whole
     every_matrix: bool = False  # even those that are not the result's own, such as each model's
+    spelled_out: bool = False  # whether tables name metrics, models and classes as sentences do, and not as code does
 
     def name_length(self, usual: int) -> int | None:
         """For a table with its own width for names. None if no name is to be cut."""
-        return None if self.name is None else usual
+        return self.name if self.name is None or self.spelled_out else usual
 
     def for_document(self) -> "Room":
         """A page holds more than a screen does, and cuts no name short."""

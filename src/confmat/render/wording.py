@@ -8,30 +8,12 @@ from typing import Any
 from confmat.labels.identity import name_of
 
 CELL_TITLES = {"TP": "TP", "FP": "FP (type 1 error)", "FN": "FN (type 2 error)", "TN": "TN"}
-# Each is filled with a proportion's own part and whole.
-EXPLANATIONS = {
-    "accuracy": "{part} of all {whole} rows were predicted right.",
-    "precision": "Of the {whole} rows predicted as {label}, {part} really were.",
-    "recall": "Of the {whole} rows that are {label}, {part} were found.",
-    "specificity": "Of the {whole} rows that are not {label}, {part} were cleared.",
-    "npv": "Of the {whole} rows predicted as not {label}, {part} really were not.",
-    "f1": "Of {whole} rows that are or were called {label}, {part} are both: 2 × {part} / ({part} + {whole}).",
-}
-_EXPLANATIONS_BY_WEIGHT = {
-    "accuracy": "All rows weigh {whole}, and those predicted right weigh {part}.",
-    "precision": "The rows predicted as {label} weigh {whole}, and those that really were weigh {part}.",
-    "recall": "The rows that are {label} weigh {whole}, and those that were found weigh {part}.",
-    "specificity": "The rows that are not {label} weigh {whole}, and those that were cleared weigh {part}.",
-    "npv": "The rows predicted as not {label} weigh {whole}, and those that really were not weigh {part}.",
-    "f1": "The rows that are or were called {label} weigh {whole}, and those that are both {part}: "
-    "2 × {part} / ({part} + {whole}).",
-}
+CELL_WORDS = {"tp": "true positive", "fp": "false positive", "fn": "false negative", "tn": "true negative"}
 _HIDDEN = ("Cc", "Cs", "Zl", "Zp")
-_REORDERING = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
-
-
-def explanations(is_weighted: bool) -> dict[str, str]:
-    return _EXPLANATIONS_BY_WEIGHT if is_weighted else EXPLANATIONS
+_REORDERING = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067")
+ISOLATE, END_ISOLATE = "\u2068", "\u2069"
+_RIGHT_TO_LEFT = frozenset({"R", "AL", "AN"})
+LONGEST_QUOTED = 80
 
 
 def printable(text: str) -> str:
@@ -39,22 +21,39 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(
-        char.encode("unicode_escape").decode() if unicodedata.category(char) in _HIDDEN or char in _REORDERING else char
-        for char in text
+        _escaped(char) if unicodedata.category(char) in _HIDDEN or char in _REORDERING else char for char in text
     )
+
+
+def _escaped(char: str) -> str:
+    return char.encode("unicode_escape").decode()
 
 
 def label_text(label: Any, longest: int | None = None) -> str:
     """A long name loses its middle, since names often differ only at one end."""
     text = printable(name_of(label)) or '""'
+    if not text.isascii():
+        text = text.replace(ISOLATE, _escaped(ISOLATE)).replace(END_ISOLATE, _escaped(END_ISOLATE))
     if longest is None or len(text) <= longest:
         return text
     tail = (longest - 1) // 3
     return f"{text[: longest - 1 - tail]}…{text[len(text) - tail :]}"
 
 
+def isolated(text: str) -> str:
+    """Otherwise two names in Arabic or Hebrew, with only a number or a comma between them, would change places."""
+    if text.isascii() or _RIGHT_TO_LEFT.isdisjoint(map(unicodedata.bidirectional, text)):
+        return text
+    return f"{ISOLATE}{text}{END_ISOLATE}"
+
+
 def quoted(label: object) -> str:
-    return f'"{label_text(label, 40)}"'
+    return isolated(f'"{label_text(label, LONGEST_QUOTED)}"')
+
+
+def capitalized(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
 
 
 def first_sentence(text: str) -> str:
@@ -70,10 +69,6 @@ def and_joined(items: Sequence[str], word: str = "and") -> str:
 def first_few(items: Sequence[str], most: int = 6) -> str:
     """Joined, with the number of any that are past `most`."""
     return and_joined(items if len(items) <= most else [*items[: most - 1], f"{len(items) - most + 1:,} more"])
-
-
-def difference_title(models: Sequence[str]) -> str:
-    return f"{models[1].capitalize()} less {models[0]}"
 
 
 def metric_title(name: str) -> str:

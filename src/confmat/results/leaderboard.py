@@ -9,9 +9,9 @@ from confmat.errors import ConfmatError, nearest, shown
 from confmat.labels.identity import name_of
 from confmat.queries.costs import prices_one_class
 from confmat.queries.settings import Settings
-from confmat.render.blocks import Matrices, Panels, Section
+from confmat.render.blocks import Matrices, Panels
+from confmat.render.names import short_names
 from confmat.render.room import Room
-from confmat.render.wording import label_text
 from confmat.results.class_sweep import score_summary, sweep_of
 from confmat.results.common.board_summary import BoardSummary
 from confmat.results.common.curves import MOST_LINES, Sweeps
@@ -49,6 +49,13 @@ def _with_each_model(joint: Grid) -> tuple[Grid, dict[str, Evaluation]]:
     return joint, {model: Evaluation(joint.of_model(model)) for model in joint.counts.model_names}
 
 
+def _matrices_of(board: BoardSummary[Any], own: Mapping[str, MatrixSummary], room: Room) -> Matrices:
+    models = board.order[:MOST_PANELS]
+    title = f"The first {MOST_PANELS} of {len(board.models):,} models" if len(board.models) > MOST_PANELS else ""
+    matrices = [own[model].plotted_matrix(room, name) for model, name in zip(models, short_names(models, 40))]
+    return Matrices(title, matrices, own[models[0]].evaluation.confusions)
+
+
 class LabelBoardSummary(BoardSummary[MatrixSummary]):
     @cached_property
     def answers(self) -> tuple[Grid, Mapping[str, Evaluation]]:
@@ -67,10 +74,10 @@ class LabelBoardSummary(BoardSummary[MatrixSummary]):
         return self.against_the_first(model).difference(self.query(self.metric), confidence, method)
 
     def _matrices(self, room: Room) -> Matrices:
-        models = self.order[:MOST_PANELS]
-        title = f"The first {MOST_PANELS} of {len(self.models):,} models" if len(self.models) > MOST_PANELS else ""
-        matrices = [self.own[model].plotted_matrix(room, label_text(model, 40)) for model in models]
-        return Matrices(title, matrices, self.first.evaluation.confusions)
+        return _matrices_of(self, self.own, room)
+
+    def picture(self, room: Room, examples: Examples) -> Matrices | None:
+        return self._matrices(room) if room.details and self.grid.n else None
 
     def plots(self) -> dict[str, Plot]:
         return {**super().plots(), "matrices": Plot(self._matrices, ["confidence", "method"], OF_COUNTS, True)}
@@ -116,13 +123,18 @@ class ScoreBoardSummary(BoardSummary[ScoreSummary]):
         if self.grid.scores.labels:
             return None
         scope = f", the first {MOST_LINES} of {len(self.models):,} models" if len(self.models) > MOST_LINES else ""
-        named = [(label_text(model, 24), self._scorings[model]) for model in self.order[:MOST_LINES]]
+        models = self.order[:MOST_LINES]
+        named = [(name, self._scorings[model]) for model, name in zip(models, short_names(models, 24))]
         return Sweeps(named, self.settings.confidence, scope)
 
-    def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
-        yield from super().sections(room, examples)
-        if room.details and self.grid.n and (sweeps := self._sweeps):
-            yield Panels([sweeps.roc(room), sweeps.precision_recall(room)])
+    def picture(self, room: Room, examples: Examples) -> Panels | Matrices | None:
+        if not room.details or not self.grid.n:
+            return None
+        if sweeps := self._sweeps:
+            return Panels([sweeps.roc(room), sweeps.precision_recall(room)])
+        assert self.answers
+        tops = {model: MatrixSummary(own, Settings()) for model, own in self.answers[1].items()}
+        return _matrices_of(self, tops, room)
 
     def plots(self) -> dict[str, Plot]:
         return {**super().plots(), **(self._sweeps.plots() if self._sweeps else {})}

@@ -12,17 +12,18 @@ from confmat.errors import ConfmatError, listing, one_of
 from confmat.labels.identity import UNANSWERED
 from confmat.queries import building
 from confmat.queries.settings import Settings
-from confmat.render.blocks import Compact
+from confmat.render.blocks import Compact, KeyFigure, Matrix, Section
 from confmat.render.look import SHARES
-from confmat.render.numbers import figure, percent
+from confmat.render.numbers import count_text, figure, percent
 from confmat.render.room import Room
 from confmat.render.scalars import Path
-from confmat.render.wording import quoted
-from confmat.results.common import kept_point
+from confmat.render.wording import and_joined
+from confmat.results.common import kept_point, point_blocks
 from confmat.results.common.counted import Counted
 from confmat.results.common.label_numbers import AVERAGES
 from confmat.results.common.label_summary import LabelSummary
 from confmat.results.common.metric_blocks import metric_table
+from confmat.results.common.summary import Examples
 from confmat.stats.differences.paired import least_gain_over_constant
 from confmat.stats.samples.tallying import Pairs
 from confmat.tables.counts import Shape
@@ -49,6 +50,8 @@ class MatrixSummary(LabelSummary):
 
     @property
     def usual_group_names(self) -> list[str]:
+        if self.has_rare_positives:
+            return ["recall", "precision", "fpr", "accuracy"]
         return ["accuracy", "recall", "fpr", "precision"] if self.is_binary else ["accuracy", "macro_f1"]
 
     @property
@@ -60,13 +63,13 @@ class MatrixSummary(LabelSummary):
         if math.isnan(accuracy.value) or not self.grid.n:
             return
         if (rare := self.rare_class) is not None:
-            sizes, name = self.evaluation.tally.positives, quoted(self.classes.labels[rare])
+            sizes, name = self.evaluation.tally.positives, self.class_words.quoted(rare)
             share = f"{percent(sizes[rare] / sizes.sum())} of the rows are {name}{self.by_weight}"
-            yield f"Only {share}, so its precision and recall tell more than accuracy does."
+            yield f"Only {share}, so precision and recall tell more than accuracy does."
             return
         rate = self.evaluation.value(building.of_labels(self.grid, "no_information_rate"))
         place = int(self.evaluation.tally.positives.argmax())
-        rival = f"always giving the commonest answer, {quoted(self.classes.labels[place])} ({figure(rate)})"
+        rival = f"always giving the commonest answer, {self.class_words.quoted(place)} ({figure(rate)})"
         if accuracy.value <= rate:
             yield f"Accuracy ({figure(accuracy.value)}) does not beat {rival}."
         elif not self.design.has_intervals:
@@ -95,10 +98,85 @@ class MatrixSummary(LabelSummary):
         if self.has_rare_positives:
             yield from self.positive_findings()
         yield from self.against_commonest()
-        yield from kept_point.sentences(self.evaluation)
+        yield from kept_point.sentences(self)
+        yield from kept_point.misses_in_groups(self)
+
+    def class_findings(self) -> Iterator[str]:
+        cells, quoted = self.evaluation.confusions, self.class_words.quoted
+        errors = [
+            f"{quoted(actual)} for {quoted(predicted)} ({count_text(count)})"
+            for actual, predicted, count in cells.listed(cells.largest_errors(3))
+        ]
+        if errors:
+            by_weight = f"{self.by_weight}," if self.is_weighted else ""
+            opening = "Where it gives an answer, most often" if cells.column_totals[-1] else "Most often"
+            yield f"{opening}{by_weight} it mistakes {and_joined(errors)}."
+        yield from self.weakest_classes()
 
     def findings(self) -> list[str]:
-        return [*super().findings(), *kept_point.sentences(self.evaluation)]
+        found, kept = super().findings(), list(kept_point.sentences(self))
+        return [*kept[:1], *found[:2], *self.on_own_prevalence(), *kept[1:], *found[2:]]
+
+    def on_own_prevalence(self) -> Iterator[str]:
+        """Why the matrix shows another precision than the findings do."""
+        if self.is_binary and "prevalence" in self.settings.keywords and self.evaluation.sample.values.any():
+            share, name = self.as_named("prevalence").value, self.class_words.quoted(self.classes.positive or 0)
+            yield f"The matrix is of the rows as they are, where {percent(share)} are {name}{self.by_weight}."
+
+    @property
+    def warnings(self) -> list[str]:
+        return kept_point.warnings(self)
+
+    def facts(self) -> dict[str, str]:
+        return super().facts() | kept_point.facts(self)
+
+    def on_further_group_orders(self) -> list[str]:
+        return point_blocks.dearest_group_finding(self)
+
+    def further_group_orders(self) -> list[Array]:
+        return point_blocks.group_orders(self)
+
+    def key_figures(self) -> list[KeyFigure]:
+        if "threshold" in self.grid.schema.point and self.is_binary:
+            return point_blocks.key_figures(self, f"{self.grid.schema.point['threshold']:.6g}")
+        if not self.is_binary:
+            others = ["balanced_accuracy", "macro_f1"]
+            return [
+                self.named_figure("accuracy", "Rows that are right"),
+                *map(self.named_figure, others),
+                self._errors(),
+            ]
+        rates = [self.named_figure("recall", "Positives found"), self.named_figure("specificity", "Negatives cleared")]
+        precision = self.named_figure(self.at_prevalence("precision"), "A positive is right")
+        if "prevalence" in self.settings.keywords:
+            return [precision, self.named_figure(self.at_prevalence("npv"), "A negative is right"), *rates]
+        if self.has_rare_positives:
+            return [rates[0], precision, rates[1], self._errors()]
+        return [rates[0], precision, rates[1], self.named_figure("accuracy", "Rows that are right")]
+
+    def _errors(self) -> KeyFigure:
+        cells = self.evaluation.confusions
+        wrong, unanswered = cells.counts[cells.actual != cells.predicted].sum(), cells.column_totals[-1]
+        details = [f"of {count_text(cells.row_totals.sum())}"]
+        if unanswered:
+            details.append(f"with {count_text(unanswered)} unanswered")
+        return KeyFigure(count_text(wrong), f"Errors{self.by_weight}", "\n".join(details))
+
+    def picture(self, room: Room, examples: Examples) -> Matrix | None:
+        return self.plotted_matrix(room, examples=examples) if room.details and self.grid.n else None
+
+    def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
+        yield from point_blocks.group_table(self, room)
+        yield from self.class_sections(room)
+        yield self.cards()
+        yield from self.group_table(room)
+
+    def class_sections(self, room: Room) -> Iterator[Section]:
+        """With a positive class and one other, the matrix and the metrics say it all."""
+        if room.details and self.grid.n and not self.is_binary:
+            if self.grid.size > 3:
+                yield from self.largest_confusions(room)
+            yield self.error_table(room)
 
     def scalars(self, are_usual: bool) -> Iterator[tuple[Path, float]]:
         yield from super().scalars(are_usual)

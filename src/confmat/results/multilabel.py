@@ -1,18 +1,20 @@
 """One model, and several tags a row."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from confmat.arrays import Array
-from confmat.render.blocks import Compact
+from confmat.render.blocks import Compact, ExampleLists, KeyFigure, Section, Table
+from confmat.render.numbers import count_text
 from confmat.render.room import Room
+from confmat.render.wording import and_joined
 from confmat.results.common.counted import Counted
 from confmat.results.common.label_numbers import AVERAGES
 from confmat.results.common.label_summary import LabelSummary
 from confmat.results.common.metric_blocks import metric_table
-from confmat.results.common.summary import Plot
+from confmat.results.common.summary import Examples, Plot
 from confmat.results.matrix import ConfusionMatrix
 from confmat.tables.counts import Shape
 from confmat.tables.predicting import answers_for_one_tag
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 
 
 class TagSummary(LabelSummary):
+    title = "Misses and false alarms of each tag"
     accuracy_title = "Exact match"
     accuracy_verb = "has exactly the right tags for"
     confusion_titles = ("missed", "predicted in its place")
@@ -54,6 +57,57 @@ class TagSummary(LabelSummary):
         yield from self.largest_confusions(room)
         yield metric_table(self, room)
         yield from self.group_table(room)
+
+    def class_findings(self) -> Iterator[str]:
+        counts, quoted = self.evaluation.counts, self.class_words.quoted
+        by_weight = f"{self.by_weight}," if self.is_weighted else ""
+        for errors, verb in ((counts.fn, "misses"), (counts.fp, "wrongly gives")):
+            most = [place for place in (-errors).argsort(kind="stable")[:3].tolist() if errors[place]]
+            if listed := [f"{quoted(place)} ({count_text(errors[place])})" for place in most]:
+                yield f"Most often{by_weight} it {verb} {and_joined(listed)}."
+        yield from self.weakest_classes()
+
+    def key_figures(self) -> list[KeyFigure]:
+        counts = self.evaluation.counts
+        tags, given = count_text(counts.positives.sum()), count_text(counts.predicted_positives.sum())
+        return [
+            self.named_figure("subset_accuracy", "Rows with every tag right"),
+            KeyFigure(count_text(counts.fn.sum()), f"Missed tags{self.by_weight}", f"of {tags} that belong"),
+            KeyFigure(count_text(counts.fp.sum()), f"False alarms{self.by_weight}", f"of {given} tags given"),
+            self.named_figure("macro_f1"),
+        ]
+
+    def picture(self, room: Room, examples: Examples) -> Table | None:
+        """A matrix of tags against tags would hide every error that is no swap."""
+        return self.error_table(room) if room.details and self.grid.n and self.grid.size else None
+
+    def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
+        yield from self.class_sections(room)
+        if lists := dict(self._example_lists(examples)):
+            yield ExampleLists(lists)
+        yield self.cards()
+        yield from self.group_table(room)
+
+    def class_sections(self, room: Room) -> Iterator[Section]:
+        if room.details:
+            yield from self.largest_confusions(room)
+
+    def _example_lists(self, examples: Examples) -> Iterator[tuple[str, Sequence[object]]]:
+        """The errors of the worst tags come first."""
+        ranks = {self.classes.labels[place]: rank for rank, place in enumerate(self.worst_first.tolist())}
+        named = {label: self.class_words.quoted(place) for label, place in self.classes.places.items()}
+
+        def rank(cell: tuple[Any, Any]) -> tuple[bool, int, bool]:
+            actual, predicted = cell
+            return actual == predicted, ranks.get(predicted if actual is None else actual, len(ranks)), actual is None
+
+        for actual, predicted in sorted(examples, key=rank):
+            if actual is None and predicted in named:
+                yield f"False alarms of {named[predicted]}", examples[actual, predicted]
+            elif actual in named and (predicted is None or predicted in named):
+                how = "Found" if actual == predicted else "Missed"
+                swap = "" if predicted in (None, actual) else f", with {named[predicted]} in its place"
+                yield f"{how} {named[actual]}{swap}", examples[actual, predicted]
 
     def plots(self) -> dict[str, Plot]:
         plots = super().plots()

@@ -1,7 +1,7 @@
 """A threshold that was chosen, with the matrix there."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, Unpack
@@ -12,27 +12,33 @@ from confmat.errors import ConfmatError, shown
 from confmat.messages import option
 from confmat.queries import building
 from confmat.queries.costs import check_amounts
+from confmat.queries.requirements import requirements
 from confmat.queries.settings import Settings, checked_interval
-from confmat.render.blocks import Compact, Curves, Groups, Mark, Slider
-from confmat.render.numbers import count_text, interval_text, json_number, level, percent, threshold_text
+from confmat.render.blocks import Compact, Curves, Groups, KeyFigure, Mark, Reading, Section, SliderCard, SliderCards
+from confmat.render.numbers import count_text, interval_text, json_number, level, threshold_text
 from confmat.render.room import Room
 from confmat.render.scalars import Path
 from confmat.render.wording import and_joined
+from confmat.results.common import kept_point, point_blocks
 from confmat.results.common.choice import Choice
+from confmat.results.common.curves import cost_by_threshold
 from confmat.results.common.estimates import Estimate, estimate_of
 from confmat.results.common.gap_findings import gap_findings
 from confmat.results.common.label_summary import prevalence_phrase
 from confmat.results.common.landmarks import Landmark
 from confmat.results.common.metric_blocks import metric_table
+from confmat.results.common.metric_words import condition_in_words, in_words
 from confmat.results.common.new_rows import cost_on_new_rows, on_new_rows
 from confmat.results.common.presentable import Presentable
-from confmat.results.common.summary import Plot
+from confmat.results.common.slider import Scale, Stops, point_readings
+from confmat.results.common.summary import Examples, Plot
 from confmat.results.common.sweep_summary import SweepSummary
 from confmat.results.matrix import ConfusionMatrix, MatrixSummary
 from confmat.stats.optimism import Optimism
 from confmat.stats.query import Query
 from confmat.stats.samples.scored import Scoring
 from confmat.stats.thresholds.rechoosing import Rechoosing
+from confmat.stats.thresholds.steps import Steps
 from confmat.tables.predicting import at_threshold
 from confmat.typing import Method, MetricName, MetricOptions
 
@@ -52,20 +58,44 @@ def matrix_at(
     return ConfusionMatrix(grid.noting(CHOSEN_HERE), Optimism([rechoosing], grid.classes.positive))
 
 
+def _in_words(constraints: Iterable[str]) -> str:
+    return and_joined(list(map(condition_in_words, requirements(constraints))))
+
+
 class PointSummary(SweepSummary):
-    def __init__(self, scoring: Scoring, settings: Settings, choice: Choice, rechoosing: Rechoosing | None) -> None:
-        super().__init__(scoring, settings)
+    title = "Choosing a threshold"
+
+    def __init__(
+        self,
+        scoring: Scoring,
+        settings: Settings,
+        choice: Choice,
+        rechoosing: Rechoosing | None,
+        scale: Scale | None = None,
+    ) -> None:
+        super().__init__(scoring, settings, scale or Scale(scoring, choice.threshold))
         self.choice, self._rechoosing = choice, rechoosing
 
     def _of_group(self, scoring: Scoring, settings: Settings) -> Self:
-        return type(self)(scoring, settings, self.choice, self._rechoosing)
+        return type(self)(scoring, settings, self.choice, self._rechoosing, self._scale)
 
     @cached_property
     def decided(self) -> MatrixSummary:
         own = {key: value for key, value in self.settings.keywords.items() if key not in ("label", "average")}
         settings = replace(self.settings, metrics=(), keywords={**self.choice.keywords, **own})
-        matrix = matrix_at(self.scoring, self.choice.threshold, self._rechoosing)
-        return MatrixSummary(matrix._evaluation, settings)
+        matrix = matrix_at(self.scoring, self.choice.threshold, self._rechoosing, self.choice.terms)
+        decided = MatrixSummary(matrix._evaluation, settings)
+        decided.is_a_group = self.is_a_group
+        return decided
+
+    @property
+    def ranked_groups(self) -> MatrixSummary:
+        return self.decided
+
+    @property
+    def _threshold_text(self) -> str:
+        threshold, scoring = self.choice.threshold, self._scale.scoring
+        return threshold_text(threshold, scoring.next_lower(np.array([threshold]))[0])
 
     @property
     def keywords_taken(self) -> set[str]:
@@ -73,17 +103,17 @@ class PointSummary(SweepSummary):
 
     def _on_the_choice(self) -> Iterator[str]:
         choice = self.choice
-        threshold = threshold_text(choice.threshold, self.scoring.next_lower(np.array([choice.threshold]))[0])
-        kept = [f"{and_joined(choice.plain)} on these rows"] if choice.plain else []
-        if choice.confidence:
-            tested = [constraint for constraint in choice.constraints if constraint not in choice.plain]
-            kept.insert(0, f"{and_joined(tested)} with {level(choice.confidence)} confidence")
-        terms = f" while keeping {', and '.join(kept)}" if kept else ""
-        cost = "" if choice.cost is None else f" ({count_text(choice.cost)} in all)"
-        if self._rechoosing and self._rechoosing.scoring is not self.scoring:  # one group of the rows
-            yield f"The threshold {threshold} was chosen on all groups together."
+        flags_nothing = choice.threshold > self._scale.scoring.extremes[1]
+        subject = "Flagging nothing" if flags_nothing else f"The threshold {self._threshold_text}"
+        if self.is_a_group:
+            yield f"{subject} was chosen on all groups together."
             return
-        yield f"The threshold {threshold} gives {choice.goal}{cost}{terms}."
+        tested = [constraint for constraint in choice.constraints if constraint not in choice.plain]
+        kept = [f"{_in_words(choice.plain)} on these rows"] if choice.plain else []
+        if choice.confidence:
+            kept.insert(0, f"{_in_words(tested)} with {level(choice.confidence)} confidence")
+        terms = f" while keeping {', and '.join(kept)}" if kept else ""
+        yield f"{subject} gives {choice.goal}{terms}."
         if setting := prevalence_phrase(choice.keywords):
             yield f"That holds{setting}. Figures that do not name this prevalence are of the rows as they are."
         yield from self._on_optimism()
@@ -94,7 +124,7 @@ class PointSummary(SweepSummary):
             return
         if isinstance(goal := self._rechoosing.rule.goal, Query):
             found = on_new_rows(evaluation, goal, evaluation.estimate(goal, confidence))
-            expected = f"On new rows, {self.choice.goal.split(maxsplit=2)[2]} is estimated at {interval_text(found)}"
+            expected = f"On new rows, {in_words(self.choice.goal_metric)} is estimated at {interval_text(found)}"
         else:
             found = cost_on_new_rows(evaluation, self.choice, self._rechoosing, confidence, None)
             ends = "" if math.isnan(found.low) else f" ({count_text(found.low)} to {count_text(found.high)})"
@@ -102,16 +132,25 @@ class PointSummary(SweepSummary):
         yield f"{expected}. This and the intervals at the threshold allow for its having been chosen on these rows."
 
     def findings(self) -> list[str]:
-        matrix = self.decided
-        flagged = matrix.as_named(matrix.at_prevalence("flagged"))
-        setting = prevalence_phrase(matrix.settings.keywords) + self.by_weight
+        matrix, (choice, *on_new_rows) = self.decided, self._on_the_choice()
         return [
-            *self._on_the_choice(),
+            choice,
+            *kept_point.sentences(matrix),
             *matrix.positive_findings(),
-            f"It flags {percent(flagged.value)} of all rows{setting}.",
+            *on_new_rows,
             *gap_findings(matrix),
-            *super().findings(),
+            *self.ranking_finding_for_positives(),
         ]
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.decided.warnings
+
+    def facts(self) -> dict[str, str]:
+        return super().facts() | {"Threshold": self._threshold_text} | kept_point.facts(self.decided)
+
+    def key_figures(self) -> list[KeyFigure]:
+        return point_blocks.key_figures(self.decided, self._threshold_text, "Recommended threshold")
 
     def body(self, room: Room) -> Iterator[Compact]:
         yield metric_table(self, room)
@@ -126,22 +165,41 @@ class PointSummary(SweepSummary):
     def group_table(self, room: Room) -> Iterator[Groups]:
         return self.decided.group_table(room)
 
-    @property
-    def slider_start(self) -> float:
-        return self.choice.threshold
+    def _readings(self, steps: Steps, stops: Stops) -> Iterable[Reading]:
+        return point_readings(steps, stops.start, self.choice, self.is_a_group)
 
-    def _slider(self, room: Room) -> Slider:
-        """It starts at the chosen threshold, whose intervals allow for the choice."""
-        slider = super()._slider(room)
-        for name, (found, _) in slider.metrics.items():
-            chosen = self.decided.as_named(name)
-            if math.isclose(chosen.value, found.value[slider.start]):
-                found.low[slider.start], found.high[slider.start] = chosen.low, chosen.high
-        return slider
+    def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
+        yield from point_blocks.group_table(self.decided, room)
+        yield from super().sections(room, examples)
+
+    def _page_charts(self, room: Room) -> list[Curves]:
+        rule, others = kept_point.cost_rule(self.choice.terms), super()._page_charts(room)
+        if rule is None or math.isnan(kept_point.total_cost(self.decided.evaluation) or 0):
+            return others
+        return [cost_by_threshold(self.scoring, rule, room)._replace(mark=self._upright_mark()), *others]
+
+    def _slider_cards(self, room: Room, cards: dict[str, SliderCard]) -> SliderCards:
+        start, notes = self._scale.stops(room.stops).start, []
+        for name, card in cards.items():
+            chosen, found = self.decided.as_named(name), card.intervals
+            if math.isclose(chosen.value, found.value[start]):
+                found.low[start], found.high[start] = chosen.low, chosen.high
+        if self._rechoosing and self.design.has_intervals:
+            notes.append("At the recommended threshold, the intervals also allow for its having been chosen.")
+        if "prevalence" in self.decided.settings.keywords:
+            notes.append("These figures are of the rows as they are, and not at the assumed prevalence.")
+        return SliderCards(list(cards.values()), " ".join(notes))
+
+    @property
+    def _mark_name(self) -> str:
+        return "flagging nothing" if self.choice.threshold == math.inf else f"threshold {self._threshold_text}"
 
     def _mark(self, across: str, up: str) -> Mark:
         x, y = (self.decided.as_named(name).value for name in (across, up))
-        return Mark(f"threshold {self.choice.threshold:.4g}", x, y)
+        return Mark(self._mark_name, x, y)
+
+    def _upright_mark(self) -> Mark | None:
+        return Mark(self._mark_name, self.choice.threshold) if math.isfinite(self.choice.threshold) else None
 
     def roc(self, room: Room) -> Curves:
         return super().roc(room)._replace(mark=self._mark("fpr", "recall"))
@@ -150,9 +208,7 @@ class PointSummary(SweepSummary):
         return super().precision_recall(room)._replace(mark=self._mark("recall", "precision"))
 
     def by_threshold(self, room: Room) -> Curves:
-        threshold = self.choice.threshold
-        mark = Mark(f"threshold {threshold:.4g}", threshold) if math.isfinite(threshold) else None
-        return super().by_threshold(room)._replace(mark=mark)
+        return super().by_threshold(room)._replace(mark=self._upright_mark())
 
     def reliability(self, room: Room) -> Curves:
         threshold = self.choice.threshold
@@ -171,7 +227,7 @@ class PointSummary(SweepSummary):
             "threshold": json_number(self.choice.threshold),
             "constraints": list(self.choice.constraints),
             "confidence": self.choice.confidence,
-            "cost": self.choice.cost,
+            "cost": kept_point.total_cost(self.decided.evaluation) if self.is_a_group else self.choice.cost,
             **self.choice.keywords,
             "matrix": self.decided.document(),
         }

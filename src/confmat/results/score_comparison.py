@@ -12,6 +12,7 @@ from confmat.queries.settings import Settings, checked_interval
 from confmat.render.blocks import Compact, Panels, Section
 from confmat.render.room import Room
 from confmat.results.class_sweep import AnySweep, score_summary, sweep_of
+from confmat.results.common.contrast_summary import ContrastSummary
 from confmat.results.common.curves import Sweeps
 from confmat.results.common.difference_summary import DifferenceSummary
 from confmat.results.common.estimates import Estimate, estimate_of
@@ -21,8 +22,10 @@ from confmat.results.common.score_summary import ScoreSummary
 from confmat.results.common.scored import scoring_of
 from confmat.results.common.summary import Examples, Plot
 from confmat.results.comparison import PairedComparison
+from confmat.results.matrix import MatrixSummary
 from confmat.stats.differences import scores
 from confmat.stats.differences.changes import Tested
+from confmat.stats.differences.contrast import Contrast
 from confmat.stats.interval import Interval
 from confmat.stats.samples.scored import Scoring
 from confmat.tables.counts import BASELINE, CANDIDATE, MODELS, Shape
@@ -76,19 +79,28 @@ class ScoreDifferenceSummary(DifferenceSummary[ScoreSummary]):
         yield self.difference_table(room)
         yield from self.group_table(room)
 
-    @property
-    def _sweeps(self) -> Sweeps | None:
+    def _sweeps(self, titles: Sequence[str]) -> Sweeps | None:
         """A column for each class would give too many curves."""
-        return None if self.models[0].per_class else Sweeps(list(zip(MODELS, self.models)), self.settings.confidence)
+        return None if self.models[0].per_class else Sweeps(list(zip(titles, self.models)), self.settings.confidence)
+
+    def picture(self, room: Room, examples: Examples) -> Section | None:
+        """With a column for each class, it is the change in predicting each row's top class."""
+        if not room.details or not self.grid.n:
+            return None
+        if sweeps := self._sweeps(self.model_titles(room)):
+            return Panels([sweeps.roc(room), sweeps.precision_recall(room)])
+        return ContrastSummary(Contrast.of_joint(top_class(self.grid)), Settings(), MatrixSummary).picture(
+            room, examples
+        )
 
     def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
+        yield from self.gate_table(room)
         yield self.difference_table(room, "Differences")
-        if room.details and self.grid.n and (sweeps := self._sweeps):
-            yield Panels([sweeps.roc(room), sweeps.precision_recall(room)])
         yield from self.group_table(room)
 
     def plots(self) -> dict[str, Plot]:
-        return {**(self._sweeps.plots() if self._sweeps else {}), **super().plots()}
+        sweeps = self._sweeps(MODELS)
+        return {**(sweeps.plots() if sweeps else {}), **super().plots()}
 
 
 class ScoreComparison(Gated, Storable):

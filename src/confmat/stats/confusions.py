@@ -29,8 +29,8 @@ class Confusions(NamedTuple):
     def listed(self, cells: Array | slice = slice(None)) -> list[tuple[int, int, float]]:
         return list(zip(self.actual[cells].tolist(), self.predicted[cells].tolist(), self.counts[cells].tolist()))
 
-    def largest_errors(self, most: int | None = None) -> Array:
-        wrong = ((self.actual != self.predicted) & (self.predicted < self.size)).nonzero()[0]
+    def largest_errors(self, most: int | None = None, with_unanswered: bool = False) -> Array:
+        wrong = ((self.actual != self.predicted) & (with_unanswered | (self.predicted < self.size))).nonzero()[0]
         largest: Array = wrong[(-self.counts[wrong]).argsort(kind="stable")[:most]]
         return largest
 

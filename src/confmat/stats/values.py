@@ -39,13 +39,6 @@ def class_values(query: Query, t: Tally) -> Array:
         return np.broadcast_to(filled(query, number(of_classes(query, t))), t.tp.shape)
 
 
-def class_parts(query: Query, t: Tally) -> tuple[Array, Array]:
-    """The part and the whole of a proportion, in the same way."""
-    with quietly():
-        part, whole, _ = of_classes(query, t)
-    return part, whole
-
-
 def class_fractions(query: Query, t: Tally) -> Proportion | None:
     """For each class, if the metric is a share of these rows."""
     with quietly():

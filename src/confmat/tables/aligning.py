@@ -151,8 +151,8 @@ def _interpreted(table: Table) -> tuple[Table, Mapping[Value, Value]]:
     return table, meanings
 
 
-def _with_interpreted_key(table: Table, field: Field) -> Table:
-    """Spellings that differ only in letter case are one group."""
+def spelled_keys(table: Table, field: Field) -> tuple[dict[Value, Value], Mapping[Value, Value]]:
+    """The group that each text of a file's column stands for, and the spellings that differ only in letter case."""
     column, case = table.counts.columns[field], table.schema.case
     folded = {} if case == "keep" else spelling.commonest_spellings(table.counts.rows_by_value(field), case)
     spellings = [folded.get(text, text) for text in column.values]
@@ -160,7 +160,12 @@ def _with_interpreted_key(table: Table, field: Field) -> Table:
     if not spelling.are_numbers(spellings) or not {*spellings} - marks - {None}:
         marks = set()  # among words, or alone, NA is a group
     meanings = spelling.interpret({*spellings} - marks) | dict.fromkeys(marks)
-    keys = column.renamed(meanings.get(text, text) for text in spellings)
+    return {given: meanings.get(text, text) for given, text in zip(column.values, spellings)}, folded
+
+
+def _with_interpreted_key(table: Table, field: Field) -> Table:
+    column, (meanings, folded) = table.counts.columns[field], spelled_keys(table, field)
+    keys = column.renamed(map(meanings.__getitem__, column.values))
     counts = table.counts.with_columns({field: keys})
     table = _noting_slips(_noting_folds(table, folded), keys.values, "groups")
     return Table(counts.collapsed() if len(keys.values) < len(column.values) else counts, table.schema)

@@ -114,8 +114,10 @@ class Grid(Table):
     def of_model(self, name: str) -> "Grid":
         """One model's own table."""
         own = self._of_some_models({name: PREDICTED.name})
-        pair = dict(zip(MODELS, self.schema.models))
-        return own.coming_from(Fact("model", pair.get(name, name)))
+        if tuple(self.counts.model_names) != MODELS:
+            return own.coming_from(Fact("name", name))
+        # A baseline and a candidate may have no names of their own.
+        return own.coming_from(Fact("name", self.schema.models[MODELS.index(name)])) if self.schema.models else own
 
     def of_pair(self, baseline: str, candidate: str) -> "Grid":
         """That of a comparison."""

@@ -6,7 +6,7 @@ from collections.abc import Container
 from confmat.errors import listing, plural
 from confmat.labels.identity import NO_LABEL, SEVERAL_LABELS, Missing, Value
 from confmat.labels.spelling import typed
-from confmat.messages import Message, either, option
+from confmat.messages import Message, either, in_a_report, option
 from confmat.tables.counts import PREDICTED
 
 _WHY_SKIPPED = {
@@ -59,7 +59,7 @@ def _by_reason(causes: Counter[Missing]) -> str:
     for reason, words in _WHY_UNANSWERED.items():
         found = [(cause.value, rows) for cause, rows in causes.most_common() if cause.reason == reason]
         examples = (
-            f": {listing((value for value, _ in found), 3)}"
+            in_a_report("", f": {listing((value for value, _ in found), 3)}")  # they are the rows' own text
             if reason in ("undeclared", NO_LABEL, SEVERAL_LABELS)
             else ""
         )

@@ -5,7 +5,9 @@ from typing import NamedTuple, TypeAlias
 
 
 class Fact(NamedTuple):
-    kind: str  # "file", "truth", "saved", "filter", "model", "tag" or "threshold"; or a column's role, as "actual"
+    """Its kind is "file", "truth", "saved", "filter", "threshold", "tag", a model's "name", or a column's role."""
+
+    kind: str
     text: str  # of a file, the name without its folders
     model: str = ""  # whose it is, if not every model's
 

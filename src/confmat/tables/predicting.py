@@ -66,7 +66,7 @@ def top_class(grid: Grid) -> Grid:
     if rows := int(grid.kept.weights.rows[tied].sum()):
         return found.noting(
             f"In {rows:,} of the rows, classes tie for the top score. The matrix takes the first; "
-            "top_k_accuracy shares the credit."
+            "top-k accuracy shares the credit."
         )
     return found
 
@@ -76,17 +76,22 @@ def at_thresholds(grid: Grid, thresholds: Array) -> Grid:
     counts, places = grid.counts, grid.score_places
     assert counts.tags
     has_actual = counts.actual.codes == 0
-    row, column = ((_all_scores(grid).values >= thresholds[places]) & has_actual[:, None]).nonzero()
-    tags = TagRows.of_entries(
-        counts.tags.names,
-        len(counts),
-        np.concatenate([counts.tags.row, row]),
-        np.concatenate([counts.tags.tag, places[column]]),
-        np.concatenate([counts.tags.found_in, np.full(len(row), IN_PREDICTED)]),
-    )
+    tags = tags_at(counts.tags, (_all_scores(grid).values >= thresholds[places]) & has_actual[:, None], places)
     answered = counts.with_columns({PREDICTED: Coded([TAGGED], np.zeros(len(counts), np.uint8))})
     said = f"{thresholds[0]:.10g}" if len(set(thresholds.tolist())) == 1 else "one for each tag"
     return _without_scores(grid, replace(answered, tags=tags), grid.classes).coming_from(Fact("threshold", said))
+
+
+def tags_at(actual: TagRows, is_flagged: Array, places: Array) -> TagRows:
+    """The actual tags with those that are flagged. `places` has the tag of each column of flags."""
+    row, column = is_flagged.nonzero()
+    return TagRows.of_entries(
+        actual.names,
+        actual.count,
+        np.concatenate([actual.row, row]),
+        np.concatenate([actual.tag, places[column]]),
+        np.concatenate([actual.found_in, np.full(len(row), IN_PREDICTED)]),
+    )
 
 
 def scores_of_one_label(grid: Grid, place: int) -> Grid:

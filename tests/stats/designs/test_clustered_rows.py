@@ -65,7 +65,7 @@ def test_the_parathyroid_study(data):
     both = confmat.compare("actual", "pet", "spect", **given)
     assert both.difference("specificity", method="delta").standard_error == approx(errors["difference_se"], abs=1e-6)
     assert stats.chi2.isf(both.difference("specificity").p_value, 1) == approx(tests["obuchowski"], abs=0.005)
-    assert str(both).startswith("51 rows in 21 clusters")
+    assert ": 51 rows in 21 clusters" in str(both).splitlines()[0]
 
 
 def test_rows_that_are_all_alike_count_as_one():

@@ -37,7 +37,11 @@ def test_every_kind_saves_pickles_and_shows(kind, tmp_path):
         assert copy == result and type(copy) is type(result)
         assert (copy.labels, copy.skipped, list(copy.groups)) == (result.labels, result.skipped, list(result.groups))
     assert json.loads(json.dumps(result.to_dict(), allow_nan=False))["n"] == result.n
-    assert f"{result.n} rows" in str(result) and "<table" in result._repr_html_() and "Findings" in result.report()
+    assert (
+        f"{result.n} rows" in str(result)
+        and "<table" in result._repr_html_()
+        and "What was evaluated" in result.report()
+    )
     assert len(result.table().to_pandas()) == len(result.table().to_polars()) > 0
 
 

@@ -25,11 +25,12 @@ from confmat.cli.reading import (
 from confmat.errors import ConfmatError
 from confmat.labels.classes import Classes
 from confmat.labels.spelling import is_word, normal_form
+from confmat.render.blocks import Example
 from confmat.render.tidy import spreadsheet_cell
 from confmat.render.wording import printable
 
 if TYPE_CHECKING:
-    from confmat.inputs.files.examples import CountedFiles
+    from confmat.inputs.files.locating import CountedFiles
 
 
 @dataclass
@@ -114,21 +115,26 @@ def evaluate(
     view = delivery.named(result, outputs).summary(**options)
     found = None
     if rows or examples:
-        from confmat.inputs.files.examples import CountedFiles
+        from confmat.inputs.files.locating import CountedFiles
 
         as_counted = label_options(counting, labels, extract)
-        behind = CountedFiles(dataset, as_counted, counted._table, result._grid.classes, threshold)
+        behind = CountedFiles(dataset, as_counted, counted._table, result._grid.classes, threshold, tag_separator)
         found = _examples_for(behind, examples, view._summary.classes) if examples else None
         if rows:
             _print_rows(behind, rows, view._summary.classes)
     delivery.deliver(result, view, outputs, found, quiet=bool(rows))
 
 
-def _examples_for(counted: "CountedFiles", column: str, shown: Classes) -> dict[Any, list[str]]:
+def _examples_for(counted: "CountedFiles", column: str, shown: Classes) -> dict[Any, list[Example]]:
     from confmat.inputs.files.examples import examples_by_cell
+    from confmat.render.html.examples import LONGEST
 
-    labels, found = [*shown.labels, None], examples_by_cell(counted, column)
-    return {(labels[actual], labels[predicted]): texts for (actual, predicted), texts in found.items()}
+    # One more character than a page shows lets it tell that a text goes on.
+    labels, found = [*shown.labels, None], examples_by_cell(counted, column, LONGEST + 1)
+    return {
+        (*group, labels[actual], labels[predicted]): [Example(*each) for each in examples]
+        for (*group, actual, predicted), examples in found.items()
+    }
 
 
 def _print_rows(counted: "CountedFiles", cell: Sequence[str], shown: Classes) -> None:

@@ -19,7 +19,7 @@ _FEWEST_TO_MERGE, _MOST_WAITING = 1 << 19, 500  # cells; chunks
 
 class Total:
     def __init__(self, slots: Sequence[Slot], bins: Bins | None, keeps_rows: bool = False) -> None:
-        """With `keeps_rows`, the rows come in one chunk, and each stays a cell of its own."""
+        """With `keeps_rows`, each row stays a cell of its own."""
         self._coded = [slot for slot in slots if holds_labels(slot.role) or slot.role in (*KEY_ROLES, "model")]
         self._weighing = [slot for slot in slots if slot.role in WEIGHT_ROLES]
         self._widths = {slot: 1 for slot in slots if holds_scores(slot.role)}  # a cell may hold a list of scores
@@ -39,7 +39,11 @@ class Total:
         self._parts.append(cells if self._widths or self._keeps_rows else cells.collapsed())
         self.rows += rows
         merged, *newer = map(len, self._parts)
-        if sum(newer) < 3 * merged or (sum(newer) < _FEWEST_TO_MERGE and len(newer) < _MOST_WAITING):
+        if (
+            self._keeps_rows
+            or sum(newer) < 3 * merged
+            or (sum(newer) < _FEWEST_TO_MERGE and len(newer) < _MOST_WAITING)
+        ):
             return None
         self._parts = [self.cells().collapsed()]
         return self._parts[0]

@@ -60,6 +60,7 @@ class Dataset:
         given = [each for each in (paths, *other_models, truth) if each is not None]
         self._sources = sources_of(given, encoding, self._request)
         self.sides: list[Side] = []
+        self._asked: Mapping[str, Any] = {}
         self.counted = Rows({})  # what `rows` gave last
 
     @property
@@ -112,7 +113,7 @@ class Dataset:
         self, wanted: Mapping[str, Any], bins: Bins | None, tags: bool, trial: Callable[[Rows], object] | None
     ) -> Rows:
         """`trial` is given the first rows of a large file, so that a wrong column is refused before all is read."""
-        asked = self.open(wanted, tags)
+        asked = self._asked = self.open(wanted, tags)
         total = Total([slot for side in self.sides for slot in side.slots], bins, keeps_rows=self._is_long)
         labels = self.of_role("by")
         if not tags:
@@ -127,6 +128,13 @@ class Dataset:
             raise self._no_rows()
         self.counted = self._as_rows(total, asked)
         return self.counted
+
+    def every_row(self) -> Rows:
+        """What `rows` gave last, read again without adding equal rows up."""
+        total = Total([slot for side in self.sides for slot in side.slots], None, keeps_rows=True)
+        for chunk in self.chunks():
+            total.add(chunk)
+        return self._as_rows(total, self._asked)
 
     def _as_rows(self, total: Total, asked: Mapping[str, Any]) -> Rows:
         cells = total.cells()

@@ -20,7 +20,7 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False, "ensure_ascii": False}
     return templates
 
 
@@ -28,5 +28,7 @@ def notebook_html(blocks: Iterable[Compact], room: Room = SCREEN) -> str:
     return _templates().get_template("notebook.html").render(blocks=flattened(blocks, room))
 
 
-def report_html(title: str, confidence: float, whole: Part, by: str, groups: Sequence[Part]) -> str:
-    return _templates().get_template("report.html").render(page_content(title, confidence, whole, by, groups))
+def report_html(title: str, confidence: float, whole: Part, by: str, groups: Sequence[Part], all_groups: int) -> str:
+    """`groups` are those that can be picked, of `all_groups`."""
+    content = page_content(title, confidence, whole, by, groups, all_groups)
+    return _templates().get_template("report.html").render(content)

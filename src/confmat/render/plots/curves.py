@@ -21,7 +21,9 @@ def draw(curves: Curves, canvas: Canvas) -> Axes:
     entries: list[tuple[Artist, str]] = []
     for place, line in enumerate(curves.lines):
         dashes = _DASHES[place % 4] if len(curves.lines) > 2 else "-"
-        entries.append((ax.plot(line.x, line.y, color=colours[place], linestyle=dashes)[0], line.name))
+        style = f"steps-{line.steps}" if line.steps else "default"
+        (drawn,) = ax.plot(line.x, line.y, color=colours[place], linestyle=dashes, drawstyle=style)
+        entries.append((drawn, line.name))
     if observed := curves.observed:
         ax.vlines(observed.x, observed.y.low, observed.y.high, color=colours[0], linewidth=1.2, alpha=0.6)
         entries.append((ax.plot(observed.x, observed.y.value, "o-", color=colours[0], markersize=4)[0], observed.name))

@@ -13,13 +13,14 @@ from confmat.labels.identity import UNANSWERED
 from confmat.render import colours
 from confmat.render.blocks import ChangeMatrix, Matrices, Matrix, MatrixDetails
 from confmat.render.look import Look
+from confmat.render.names import short_names
 from confmat.render.numbers import count_text, percent, signed_count
 from confmat.render.plots import heatmap, shading
 from confmat.render.plots.canvas import Canvas
 from confmat.render.plots.cells import MOST_NAMED, MOST_WITH_TEXT, Heatmap
 from confmat.render.plots.shading import Key, Shading
 from confmat.render.room import LONGEST_PLOTTED_NAME
-from confmat.render.wording import CELL_TITLES, cell_name, difference_title, label_text
+from confmat.render.wording import CELL_TITLES, cell_name
 from confmat.stats.confusions import Confusions, within
 
 _MOST_WITH_ZEROS = 12
@@ -61,7 +62,7 @@ def _picked(places: Array, size: int, actual: Array, predicted: Array) -> _Picke
 
 
 def _names(names: Sequence[str], places: Array, picks: Sequence[_Picked]) -> tuple[list[str], list[str]]:
-    rows = [label_text(names[place], LONGEST_PLOTTED_NAME) for place in places.tolist()]
+    rows = short_names((names[place] for place in places.tolist()), LONGEST_PLOTTED_NAME)
     any_unanswered = any((picked.columns == len(places)).any() for picked in picks)
     return rows, [*rows, UNANSWERED] if any_unanswered else rows
 
@@ -201,7 +202,7 @@ def changes(block: ChangeMatrix, canvas: Canvas) -> Axes:
         shades.values(colouring.sizes, colouring.is_good),
         importance=colouring.sizes,
         texts={(row, column): [signed_count(count, minus="−")] for row, column, count in cells},
-        titles=[difference_title(block.models) if look.title is None else look.title],
+        titles=[block.title if look.title is None else look.title],
         down="Actual",
         across="Predicted" + _scope(places, size),
     )

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from confmat.arrays import Array
+from confmat.render.names import short_names
 from confmat.render.plots.cells import MOST_NAMED, Heatmap
 from confmat.render.plots.lettering import LEADING, widest
 from confmat.render.wording import label_text
 
-_SHORTEST_NAME, _MOST_OF_A_FEW = 4, 45
+_SHORTEST_NAME, _SHORTEST_TOLD_APART, _MOST_OF_A_FEW = 4, 14, 45
 _SPACING = 1.15  # between names, over the size of their font
 
 
@@ -59,7 +60,10 @@ def shortened(names: Sequence[str], width: float, size: float) -> list[str]:
     kept, characters = list(names), max(map(len, names), default=0)
     while characters > _SHORTEST_NAME and (length := widest(kept, size)) > width:
         characters = max(min(characters - 1, int(characters * width / length)), _SHORTEST_NAME)
-        kept = [label_text(name, characters) for name in names]
+        has_room_to_differ = characters >= _SHORTEST_TOLD_APART
+        kept = (
+            short_names(names, characters) if has_room_to_differ else [label_text(name, characters) for name in names]
+        )
     return kept
 
 

@@ -17,7 +17,7 @@ from confmat.render.look import Look
 
 # Okabe and Ito's colours, which stay apart under each kind of colour blindness.
 BLUE, ORANGE = "#0072b2", "#d55e00"
-_SERIES = (BLUE, ORANGE, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777", "#8c7a00")
+_SERIES = (BLUE, ORANGE, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777", "#8c7a00", "#7c6fe0", "#8c564b")
 SMALL_FONT, SMALLEST_FONT = 7.0, 5.0  # points: the least that reads easily, and the least that journals take
 
 

@@ -10,7 +10,8 @@ from confmat.queries import building
 from confmat.render import columns
 from confmat.render.blocks import Column, Dots, Groups, Standing, Table
 from confmat.render.flattening import WIDTH
-from confmat.render.numbers import brief, digits_between, level, p_figure
+from confmat.render.names import short_names
+from confmat.render.numbers import digits_between, level
 from confmat.render.room import LONGEST_PLOTTED_NAME, Room
 from confmat.render.wording import label_text, quoted
 from confmat.results.common import group_blocks
@@ -30,7 +31,7 @@ def ranking_table(board: Standings[Any], room: Room, title: str = "") -> Table:
     order, metric = board.order, board.metric
     values = list(board.values.values())
     digits = min(digits_between(values[0], values[1]), 4)
-    ranked = columns.figures(metric, values, digits)
+    ranked = columns.figures(board.metric_title(metric, room), values, digits)
     if room.fractions:
         ranked = columns.with_fractions(ranked, (of_rows(board.own[model].fraction(metric)) for model in order))
     shown = [columns.counts("rank", board.ranks.values()), _models(order, room), ranked]
@@ -40,10 +41,12 @@ def ranking_table(board: Standings[Any], room: Room, title: str = "") -> Table:
             columns.bounds(board.settings.confidence, (board.own[model].estimate(metric) for model in order)),
             columns.texts("leader", ("yes" if model in board.leaders else "" for model in order)),
         ]
-    shown.append(columns.texts("against the first", ["", *map(brief, behind)]))
+    shown.append(columns.intervals("against the first", ["", *behind]))
     if board.design.has_intervals:
-        shown.append(Column("p", ["", *(p_figure(each.p_value) for each in behind)]))
-    shown += [columns.figures(name, (board.own[model].value(name) for model in order)) for name in board.names[1:]]
+        p_values = columns.p_values((each.p_value for each in behind), room)
+        shown.append(Column(p_values.title, ["", *p_values.texts]))
+    for name in board.names[1:]:
+        shown.append(columns.figures(board.metric_title(name, room), (board.own[model].value(name) for model in order)))
     return Table(shown, title)
 
 
@@ -63,16 +66,13 @@ def class_table(board: Standings[Any], room: Room) -> Iterator[Table]:
         return
     (joint, own), first = board.answers, board.order[0]
     rows = board.better_classes[: room.classes]
-    shown = [
-        columns.texts("class", (board.class_name(row.place, room) for row in rows)),
-        _models([row.model for row in rows], room),
-    ]
+    shown = [board.class_column("class", (row.place for row in rows), room), _models([row.model for row in rows], room)]
     for name in ("recall", "precision"):
         query = building.of_labels(joint, name, each=True)
         values = {model: own[model].class_values(query) for model in {first, *(row.model for row in rows)}}
         shown.append(columns.figures(name, (values[row.model][row.place] for row in rows)))
         shown.append(columns.figures(f"first's {name}", (values[first][row.place] for row in rows)))
-    shown.append(Column("p", [row.p_value for row in rows], p_figure))
+    shown.append(columns.p_values((row.p_value for row in rows), room))
     some = (
         f": the clearest {len(rows)} of {len(board.better_classes):,}" if len(rows) < len(board.better_classes) else ""
     )
@@ -86,12 +86,15 @@ def spread_table(board: Standings[Any], room: Room) -> Iterator[Table]:
     spreads = [board.own[model].variation(board.metric) for model in board.order]
     shown = [_models(board.order, room)]
     for name in ("mean", "sd", "lowest", "highest"):
-        shown.append(columns.figures(name, (getattr(found, name) for found in spreads)))
+        title = group_blocks.sd_title(room) if name == "sd" else name
+        shown.append(columns.figures(title, (getattr(found, name) for found in spreads)))
     if any(found.groups < len(board.first.groups) for found in spreads):
         shown.append(columns.counts("defined in", (found.groups for found in spreads)))
     wins = _wins(board)
     shown.append(columns.counts("first or tied in", (wins[model] for model in board.order)))
-    yield Table(shown, f"Each model's {board.metric} over the {len(board.first.groups):,} groups")
+    yield Table(
+        shown, f"Each model's {board.metric_title(board.metric, room)} over the {len(board.first.groups):,} groups"
+    )
 
 
 def _wins(board: Standings[Any]) -> Counter[str]:
@@ -108,12 +111,14 @@ def group_table(board: Standings[Any], room: Room) -> Iterator[Groups]:
     first, metric = board.first, board.metric
     if not first.groups:
         return
-    title, groups = group_blocks.worst_groups(first, room.groups, f"{metric} of {quoted(board.order[0])}")
+    title, groups = group_blocks.worst_groups(
+        first, room.groups, f"{board.metric_title(metric, room)} of {quoted(board.order[0])}"
+    )
     figures = {}
-    for model in board.order[: room.group_metrics]:
+    for model, name in zip(board.order[: room.group_metrics], short_names(board.order, room.group_name)):
         own = board.own[model]
         estimates = [own.groups[key].estimate(metric) for key, _ in groups]
-        column = columns.intervals(label_text(model, room.group_name), estimates)
+        column = columns.intervals(name, estimates)._replace(is_name=True)
         figures[model] = group_blocks.Figures(column, own.variation(metric))
     yield group_blocks.laid_out(first, groups, figures, room, title)
 
@@ -127,7 +132,7 @@ def _plotted(board: Standings[Any], room: Room, title: str) -> tuple[str, list[s
 
 
 def _names(models: list[str]) -> list[str]:
-    return [label_text(model, LONGEST_PLOTTED_NAME) for model in models]
+    return short_names(models, LONGEST_PLOTTED_NAME)
 
 
 def _key(board: Standings[Any]) -> dict[Standing, str]:
@@ -136,13 +141,13 @@ def _key(board: Standings[Any]) -> dict[Standing, str]:
 
 
 def model_dots(board: Standings[Any], room: Room) -> Dots:
-    title, models, standings = _plotted(board, room, f"Models by {label_text(board.metric)}")
+    title, models, standings = _plotted(board, room, f"Models by {board.metric_title(board.metric, room)}")
     series = {"": [board.own[model].estimate(board.metric) for model in models]}
     return Dots(title, axis_title(board, label_text(board.metric)), _names(models), series, standings, _key(board))
 
 
 def difference_dots(board: Standings[Any], room: Room) -> Dots:
-    title, models, standings = _plotted(board, room, f"Against {quoted(board.order[0])}")
+    title, models, standings = _plotted(board, room, f'Against "{label_text(board.order[0], 40)}"')
     across = f"Difference in {label_text(board.metric)}"
     if board.design.has_intervals:
         across += f", with adjusted {level(board.settings.confidence)} interval"

@@ -7,15 +7,19 @@ from typing import Any
 
 from confmat.errors import plural
 from confmat.messages import Message
-from confmat.render.blocks import Compact, Findings, Notes, Section
+from confmat.render.blocks import Compact, Dots, Findings, KeyFigure, Notes, Section
+from confmat.render.names import short_names
 from confmat.render.numbers import json_interval, json_variation
 from confmat.render.room import Room
 from confmat.render.scalars import Path
-from confmat.render.wording import first_few, quoted
-from confmat.results.common import board_blocks, metric_data
+from confmat.render.wording import first_few, isolated, quoted
+from confmat.results.common import board_blocks, metric_data, origins
+from confmat.results.common.metric_blocks import key_figure
+from confmat.results.common.metric_words import in_words
 from confmat.results.common.standings import Own, Standings
 from confmat.results.common.summary import Examples, Plot, Summary
 
+_MOST_DOTS, _MOST_IN_GROUPS = 12, 12  # models, on a page
 _MOST_NAMED = 3  # models that do better for some classes
 
 
@@ -50,7 +54,7 @@ class BoardSummary(Standings[Own]):
         return [*self._on_leaders(), *self._on_classes()]
 
     def _on_leaders(self) -> Iterator[str]:
-        metric, first = self.metric, quoted(self.order[0])
+        metric, first = in_words(self.metric), quoted(self.order[0])
         undefined = [quoted(model) for model, value in self.values.items() if math.isnan(value)]
         if len(undefined) == len(self.models):
             yield f"There is no ranking, since {metric} is undefined for every model."
@@ -79,7 +83,7 @@ class BoardSummary(Standings[Own]):
         if not named:
             yield f"No other model has a clearly higher recall than {first} for any class."
         for model in list(named)[:_MOST_NAMED]:
-            classes = first_few([quoted(self.classes.labels[place]) for place in named[model]])
+            classes = first_few([self.class_words.noun(place) for place in named[model]])
             yield f"{quoted(model)} has a clearly higher recall than {first} for {classes}."
         if len(named) > _MOST_NAMED:
             yield f"That is so of {plural(len(named) - _MOST_NAMED, 'more model')} too, for at least one class."
@@ -115,19 +119,45 @@ class BoardSummary(Standings[Own]):
         yield from self._tables(room)
         yield Notes(self.notes)
 
-    def page(self, room: Room, examples: Examples) -> Iterator[Section]:
-        findings, *rest = super().page(room, examples)
-        assert isinstance(findings, Findings)
-        yield Findings([*findings.sentences, *self._on_the_tests])
-        yield from rest
+    @property
+    def ranked_groups(self) -> Summary:
+        return self.first
+
+    def facts(self) -> dict[str, str]:
+        def with_source(model: str) -> str:
+            source = origins.own_source(self.grid.schema.origin, model)
+            return f"{origins.listed([model])} ({source})" if source else origins.listed([model])
+
+        models = first_few(list(map(with_source, self.models)), 12)
+        return {"Models": models, "Ranked by": in_words(self.metric)} | super().facts()
+
+    def key_figures(self) -> list[KeyFigure]:
+        if not self.leaders:
+            return []
+        first, *others = short_names(self.order, 40)
+        ties = [name for name, model in zip(others, self.order[1:]) if self.ranks[model] == 1]
+        tied = f"Tied with {first_few(list(map(isolated, ties)), 3)}" if ties else f"of {len(self.models):,} models"
+        figures = [
+            KeyFigure(isolated(first), "First place", tied, standing="better"),
+            key_figure(self.metric, self.first.estimate(self.metric)),
+        ]
+        if self.design.has_intervals:
+            figures.append(KeyFigure(f"{len(self.leaders):,}", "Leaders", "The first, and those not clearly worse"))
+        return figures
+
+    def small_chart(self, room: Room) -> Dots | None:
+        return (
+            board_blocks.model_dots(self, room._replace(groups=_MOST_DOTS)) if room.details and self.leaders else None
+        )
 
     def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
-        yield board_blocks.ranking_table(self, room, f"Ranked by {self.metric}")
+        ranking = board_blocks.ranking_table(self, room, f"Ranked by {in_words(self.metric)}")
+        rank, model, *figures = ranking.columns  # the first column stays in view on a narrow screen
+        yield ranking._replace(columns=[model, rank, *figures], note=" ".join(self._on_the_tests))
         if room.details and self.leaders:
-            yield board_blocks.model_dots(self, room)
             yield from board_blocks.class_table(self, room)
         yield from board_blocks.spread_table(self, room)
-        yield from board_blocks.group_table(self, room)
+        yield from board_blocks.group_table(self, room._replace(group_metrics=_MOST_IN_GROUPS))
 
     def plots(self) -> dict[str, Plot]:
         pictures = {

@@ -17,6 +17,7 @@ from confmat.queries.requirements import Requirement, requirements
 from confmat.queries.settings import Settings
 from confmat.refusals import TAKE_AT_ITS_WORD
 from confmat.render.numbers import figure, level
+from confmat.results.common.metric_words import in_words
 from confmat.stats.bound import Bound
 from confmat.stats.query import Query
 from confmat.stats.samples.scored import Scoring
@@ -37,6 +38,7 @@ class Choice:
     cost: float | None = None  # over all rows
     keywords: Mapping[str, float] = field(default_factory=dict)  # the prevalence and beta that it was chosen for
     rule: Rule | None = None
+    goal_metric: str = ""  # its name, unless the goal is a cost
     plain: tuple[str, ...] = ()  # the constraints that are met only on these rows
 
     @property
@@ -73,10 +75,9 @@ def choose(
         allowed = _guaranteed(steps, constraints, queries, allowed, confidence)
 
     limits = tuple(_limit(steps, query, each.bound, allowed, confidence) for query, each in zip(queries, constraints))
-    total = None
+    total, name = None, maximize or minimize or ""
     if cost is None:
-        name = str(maximize or minimize)
-        goal = f"the {'highest' if maximize else 'lowest'} {name}"
+        goal = f"the {'highest' if maximize else 'lowest'} {in_words(name)}"
         rule = Rule(_query(steps, name, keywords), is_lowered=not maximize, limits=limits)
         gains = rule.gains(steps, steps.tally, None)
         if not (allowed := allowed & ~np.isnan(gains)).any():
@@ -85,7 +86,9 @@ def choose(
     else:
         goal, rule = "the lowest cost", Rule(dict(checked_prices(cost)), True, keywords.get("prevalence"), limits)
         threshold, total = _cheapest(steps, rule, allowed)
-    return Choice(threshold, goal, tuple(each.text for each in constraints), confidence, total, keywords, rule, plain)
+    return Choice(
+        threshold, goal, tuple(each.text for each in constraints), confidence, total, keywords, rule, name, plain
+    )
 
 
 def _limit(steps: Steps, query: Query, bound: Bound, allowed: Array, confidence: float | None) -> tuple[Query, Bound]:

@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 
 from confmat.arrays import Array
-from confmat.errors import listing
+from confmat.errors import listing, plural
 from confmat.formulas.registry import find_metric
 from confmat.queries import building
 from confmat.render import columns
-from confmat.render.blocks import Compact, Dots, Panels, Section, Table
+from confmat.render.blocks import ChartsByClass, Compact, Dots, KeyFigure, Section, Table
+from confmat.render.numbers import figure
 from confmat.render.room import Room
+from confmat.render.wording import and_joined
 from confmat.results.common import metric_blocks
-from confmat.results.common.curves import MOST_LINES, Sweeps
+from confmat.results.common.curves import MOST_LINES, Sweeps, calibration
 from confmat.results.common.group_blocks import group_dots, group_table
 from confmat.results.common.score_summary import ScoreSummary
 from confmat.results.common.summary import OF_CLASSES, Examples, Plot
@@ -56,19 +58,49 @@ class ColumnSummary(ScoreSummary):
 
     def findings(self) -> list[str]:
         pair = f"On average over each {self.noun}'s scores, a row of that {self.noun} outscores any other"
-        return [*self.ranking_finding(pair), *(self.decided.findings() if self.decided else ())]
+        if not self.decided:
+            return [*self.ranking_finding(pair), *self._weakest()]
+        of_matrix = self.decided.findings()
+        return [*of_matrix[:2], *self.ranking_finding(pair), *of_matrix[2:]]
+
+    def _weakest(self) -> Iterator[str]:
+        areas = self.class_metrics["roc_auc"].value
+        best = np.nanmax(areas, initial=0)
+        if worst := [place for place in self.worst_first[:3].tolist() if areas[place] < best]:
+            listed = [f"{self.class_words.quoted(place)} ({figure(areas[place])})" for place in worst]
+            yield f"On these rows, ROC AUC is lowest for {and_joined(listed)}."
+
+    def key_figures(self) -> list[KeyFigure]:
+        if self.settings.metrics or not self.decided:
+            return list(map(self.key_figure, self.names[: 4 if self.settings.metrics else 3]))
+        return [self.decided.named_figure("accuracy", "The top score is right"), *map(self.key_figure, self.names[:2])]
+
+    def picture(self, room: Room, examples: Examples) -> Section | None:
+        if self.decided:
+            return self.decided.picture(room, examples)
+        return self._titled_class_table(room) if room.details and self.grid.n else None
 
     def _on_absent(self, labels: list[Any]) -> list[str]:
-        return [f"No row is actually {listing(labels)}, so roc_auc is undefined there and averages leave it out."]
+        return [f"No row is actually {listing(labels)}, so ROC AUC is undefined there and averages leave it out."]
 
-    def _class_table(self, room: Room) -> Table:
+    def _class_table(self, room: Room, worst_first: bool = False) -> Table:
         size = self.grid.size
         places, title = list(range(size)), ""
-        if size > room.classes:
+        if worst_first or size > room.classes:
             places, title = self.worst_first[: room.classes].tolist(), f"The worst {room.classes} of {size:,}"
-        names = columns.texts("class", (self.class_name(place, room) for place in places))
+        names = self.class_column(self.noun, places, room)
         rows = columns.counts("rows", self.support[places])
         return Table([names, rows, *metric_blocks.class_columns(self, self.class_metrics, places, room)], title)
+
+    def _titled_class_table(self, room: Room) -> Table:
+        """For a page, with the worst first."""
+        size = self.grid.size
+        table = self._class_table(room._replace(classes=min(room.classes, size)), worst_first=True)
+        return (
+            table
+            if size > room.classes
+            else table._replace(title=f"Scores of each {self.noun}, the lowest ROC AUC first")
+        )
 
     def body(self, room: Room) -> Iterator[Compact]:
         yield metric_blocks.metric_table(self, room)
@@ -81,26 +113,38 @@ class ColumnSummary(ScoreSummary):
         areas, size = self.class_metrics["roc_auc"].value, self.grid.size
         worst = [place for place in self.worst_first[:MOST_LINES].tolist() if not np.isnan(areas[place])]
         sweeps = [
-            (self.class_name(place, room), Scoring(scores_of_one_label(self.scoring.own_grid, place)))
-            for place in worst
+            (name, self._scoring_of(place))
+            for name, place in zip(self.class_names_at(worst, room._replace(name=room.name or 40)), worst)
         ]
-        scope = f", the worst {MOST_LINES} of {size:,} classes" if size > MOST_LINES else ""
+        scope = f", the worst {MOST_LINES} of {plural(size, self.noun)}" if size > MOST_LINES else ""
         return Sweeps(sweeps, self.settings.confidence, scope, guessing=False)
 
+    def _scoring_of(self, place: int) -> Scoring:
+        return Scoring(scores_of_one_label(self.scoring.own_grid, place))
+
+    def _charts_by_class(self, room: Room) -> ChartsByClass:
+        """The worst few together, and then each alone, with its calibration."""
+        areas, confidence, size = self.class_metrics["roc_auc"].value, self.settings.confidence, self.grid.size
+        together, own_room = self._sweeps(room), room._replace(points=room.class_points)
+        first = "All together" if size <= MOST_LINES else f"The worst {MOST_LINES} together"
+        sets = [(first, [together.roc(room), together.precision_recall(room)])]
+        places = [place for place in self.worst_first[: room.classes].tolist() if not np.isnan(areas[place])]
+        for place in sorted(places) if room.class_points else ():
+            scoring = self._scoring_of(place)
+            alone = Sweeps([("", scoring)], confidence)
+            charts = [alone.roc(own_room), alone.precision_recall(own_room)]
+            if scoring.are_probabilities:
+                charts.append(calibration(scores.calibration(scoring, 10, confidence)))
+            sets.append((self.class_words.short(place, 60), charts))
+        return ChartsByClass(f"Curves of each {self.noun} against the rest", self.noun, sets)
+
     def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
-        has_pictures = room.details and self.grid.n > 0
-        matrix = self.decided if has_pictures else None
-        if has_pictures:
-            sweeps = self._sweeps(room)
-            yield Panels([sweeps.roc(room), sweeps.precision_recall(room)])
+        if room.details and self.grid.n:
+            yield self._charts_by_class(room)
         yield self.cards()
-        if matrix:
-            yield matrix.matrix(examples)
-        if room.details:
-            table = self._class_table(room)
-            yield table._replace(title=table.title or "Scores by class")
-        if matrix:
-            yield from matrix.class_sections(room)
+        if self.decided and room.details:
+            yield from self.decided.class_sections(room)
+            yield self._titled_class_table(room)
         yield from group_table(self, room)
 
     def plots(self) -> dict[str, Plot]:

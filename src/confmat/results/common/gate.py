@@ -1,8 +1,8 @@
 """Whether a result meets its requirements, as a whole or in each of its groups."""
 
 import math
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,17 +10,11 @@ from confmat.errors import ConfmatError
 from confmat.messages import option
 from confmat.queries.parsing import parse
 from confmat.queries.requirements import Requirement
-from confmat.render.numbers import count_text, figure
-from confmat.render.wording import first_few, quoted
+from confmat.render import columns
+from confmat.render.blocks import Table
+from confmat.render.wording import capitalized, first_few, quoted
+from confmat.results.common.metric_words import condition_in_words, judged_figure, judged_in_words
 from confmat.results.common.summary import Summary
-
-
-def value_text(requirement: Requirement, value: float) -> str:
-    """With enough digits that a near miss does not read as a pass, nor a pass as a miss."""
-    if value > 1 and float(value).is_integer():  # such as a number of alerts
-        return count_text(value)
-    is_met = requirement.bound.is_met
-    return figure(value, next((digits for digits in range(3, 13) if is_met(round(value, digits)) == is_met(value)), 12))
 
 
 def unmet(summary: Summary, requirements: Sequence[Requirement]) -> Iterator[str]:
@@ -29,7 +23,7 @@ def unmet(summary: Summary, requirements: Sequence[Requirement]) -> Iterator[str
         judged = _judged(summary, requirement)
         if not requirement.bound.is_met(value := _value(judged, requirement)):
             pooled = " on the pooled rows of all groups" if len(judged.groups) > 1 else ""
-            yield f"{_but(summary, requirement)} {value_text(requirement, value)}{pooled}"
+            yield f"{_but(summary, requirement)} {judged_figure(requirement, value)}{pooled}"
 
 
 def unmet_in_groups(summary: Summary, requirements: Sequence[Requirement]) -> Iterator[str]:
@@ -41,6 +35,35 @@ def unmet_in_groups(summary: Summary, requirements: Sequence[Requirement]) -> It
             )
         if failing := _failing_groups(judged, requirement):
             yield f"{_but(summary, requirement)} {failing}"
+
+
+class Checked(NamedTuple):
+    """For a page."""
+
+    table: Table
+    warnings: list[str]
+
+
+def checked(summary: Summary, of_all_rows: Sequence[Requirement], of_each_group: Sequence[Requirement]) -> Checked:
+    rows = []
+    for requirement in of_all_rows:
+        value = _value(_judged(summary, requirement), requirement)
+        rows.append((requirement, "", judged_in_words(requirement, value), bool(requirement.bound.is_met(value))))
+    for requirement in of_each_group:
+        failing = _failing_groups(_judged(summary, requirement), requirement, judged_in_words)
+        rows.append((requirement, " in each group", failing, not failing))
+    whose = " of the candidate" if summary.of_differences else summary.of_whom
+    warnings = [
+        f"{capitalized(condition_in_words(requirement, 'should be', whose))}{where}, but is {found}."
+        for requirement, where, found, is_met in rows
+        if not is_met
+    ]
+    shown = [
+        columns.texts("requirement", (capitalized(condition_in_words(each)) + where for each, where, _, _ in rows)),
+        columns.texts("found", (found for _, _, found, _ in rows)),
+        columns.texts("outcome", ("met" if is_met else "not met" for *_, is_met in rows)),
+    ]
+    return Checked(Table(shown, f"Requirements{whose.removesuffix(',')}"), warnings)
 
 
 def on_pooling(summary: Summary, requirements: Sequence[Requirement]) -> Iterator[str]:
@@ -71,9 +94,12 @@ def _but(summary: Summary, requirement: Requirement) -> str:
     return f"{requirement.text}, but {requirement.metric}{end}{summary.of_whom} is"
 
 
-def _failing_groups(summary: Summary, requirement: Requirement) -> str:
+def _failing_groups(
+    summary: Summary, requirement: Requirement, text_of: Callable[[Requirement, float], str] = judged_figure
+) -> str:
     """Their values and names, the furthest from the bound first."""
     values: dict[Any, float] = {key: _value(group, requirement) for key, group in summary.groups.items()}
     failing = [key for key, value in values.items() if not requirement.bound.is_met(value)]
     failing.sort(key=lambda key: -np.nan_to_num(abs(values[key] - requirement.number), nan=-math.inf))
-    return first_few([f"{value_text(requirement, values[key])} in {quoted(key)}" for key in failing]) if failing else ""
+    listed = [f"{text_of(requirement, values[key])} in {summary.quoted_group(key)}" for key in failing]
+    return first_few(listed) if listed else ""

@@ -10,17 +10,17 @@ from confmat.errors import ConfmatError
 from confmat.messages import option
 from confmat.render import columns
 from confmat.render.blocks import Column, Dots, Groups, Table
-from confmat.render.numbers import brief, figure
+from confmat.render.numbers import figure
 from confmat.render.room import Room
 from confmat.render.wording import and_joined, label_text
 from confmat.results.common.metric_blocks import axis_title, of_rows
 from confmat.results.common.summary import SMALL_GROUP, Summary
 from confmat.stats.differences.gaps import Gap
+from confmat.stats.interval import Interval
 from confmat.stats.ordering import worst_first
 from confmat.stats.spread import Variation
 
 MOST_PANELS = 12
-_SPREAD_ROWS = ("mean", "sd")
 _GAP_ROWS = ("widest gap", "highest in", "lowest in")
 S = TypeVar("S", bound=Summary)
 
@@ -49,13 +49,14 @@ def group_table(summary: Summary, room: Room, gaps: Mapping[str, Gap] = {}, diff
     if not summary.groups:
         return
     names = summary.group_names[: room.group_metrics]
-    title, groups = worst_groups(summary, room.groups, f"difference in {names[0]}" if difference else "")
+    first = summary.metric_title(names[0], room)
+    title, groups = worst_groups(summary, room.groups, f"difference in {first}" if difference else first)
     figures = {}
     for name in names:
-        column = columns.intervals(name, (group.estimate(name) for _, group in groups))
+        column = columns.intervals(summary.metric_title(name, room), (group.estimate(name) for _, group in groups))
         if room.fractions and not difference:
             column = columns.with_fractions(column, (of_rows(group.fraction(name)) for _, group in groups))
-        figures[name] = Figures(column, summary.variation(name), gaps.get(name))
+        figures[column.title] = Figures(column, summary.variation(name), gaps.get(name))
     yield laid_out(summary, groups, figures, room, f"{difference}. {title}" if difference else title)
 
 
@@ -64,30 +65,41 @@ def laid_out(
 ) -> Groups:
     """A row for each of these groups, and then the spread and any gap over all of them."""
     spreads = {name: each.spread for name, each in figures.items()} if len(summary.groups) > 1 else {}
-    below = [*(_SPREAD_ROWS if spreads else ()), *(_GAP_ROWS if any(each.gap for each in figures.values()) else ())]
-    keys = [label_text(key, room.group_name) + (" *" if group.is_small else "") for key, group in groups]
-    sizes = [f"{group.grid.n:,}" for _, group in groups]
-    shown = [
-        columns.texts(label_text(summary.by or "group", room.group_name), [*keys, *below]),
-        Column("rows", [*sizes, *[""] * len(below)]),
-    ]
+    below = ["mean", sd_title(room)] if spreads else []
+    if any(each.gap for each in figures.values()):
+        below += _GAP_ROWS
+    shown = naming_columns(summary, groups, room, below)
     for column, spread, gap in figures.values():
-        cells = column.texts
-        if spreads:
-            cells += [figure(spread.mean), figure(spread.sd)]
+        last: list[Interval | str] = [figure(spread.mean), figure(spread.sd)] if spreads else []
         if gap:
-            cells += _gap_cells(gap, room)
-        shown.append(columns.texts(column.title, cells))
-    return Groups(Table(shown, title), _footnote(summary, groups, spreads))
+            last += _gap_cells(summary, gap, room)
+        fractions = column.fractions and [*column.fractions, *[""] * len(last)]
+        shown.append(column._replace(values=[*column.values, *last], fractions=fractions))
+    table = Table(shown, title, footer=len(below))
+    return Groups(table, footnote(summary, groups, spreads), [key for key, _ in groups])
 
 
-def _gap_cells(gap: Gap, room: Room) -> list[str]:
+def naming_columns(
+    summary: Summary, groups: Sequence[tuple[Any, Summary]], room: Room, below: Sequence[str] = ()
+) -> list[Column]:
+    """The groups' names and sizes. `below` names the rows under them."""
+    keys = [summary.group_name(key, room.group_name) + (" *" if group.is_small else "") for key, group in groups]
+    sizes = [f"{group.grid.n:,}" for _, group in groups]
+    names = columns.texts(label_text(summary.by or "group", room.group_name), [*keys, *below])
+    return [names._replace(is_name=True), Column("rows", [*sizes, *[""] * len(below)])]
+
+
+def sd_title(room: Room) -> str:
+    return "standard deviation" if room.spelled_out else "sd"
+
+
+def _gap_cells(summary: Summary, gap: Gap, room: Room) -> list[Interval | str]:
     if math.isnan(gap.interval.value) or gap.interval.value == 0:
-        return [brief(gap.interval), "", ""]
-    return [brief(gap.interval), *(label_text(key, room.group_name) for key in (gap.highest, gap.lowest))]
+        return [gap.interval, "", ""]
+    return [gap.interval, *(summary.group_name(key, room.group_name) for key in (gap.highest, gap.lowest))]
 
 
-def _footnote(summary: Summary, shown: Sequence[tuple[Any, Summary]], spreads: Mapping[str, Variation]) -> str:
+def footnote(summary: Summary, shown: Sequence[tuple[Any, Summary]], spreads: Mapping[str, Variation] = {}) -> str:
     total, sentences = len(summary.groups), []
     if any(group.is_small for _, group in shown):
         sentences.append(f"* A small group, of fewer than {SMALL_GROUP} rows.")
@@ -95,9 +107,11 @@ def _footnote(summary: Summary, shown: Sequence[tuple[Any, Summary]], spreads: M
         f"{total - found.groups:,} for {label_text(name)}" for name, found in spreads.items() if found.groups < total
     ]
     if left_out:
-        sentences.append(f"The mean and sd leave out the groups where a value is undefined: {and_joined(left_out)}.")
+        sentences.append(
+            f"The mean and standard deviation leave out the groups where a value is undefined: {and_joined(left_out)}."
+        )
     elif spreads and len(shown) < total:
-        sentences.append(f"The mean and sd are of all {total:,} groups.")
+        sentences.append(f"The mean and standard deviation are of all {total:,} groups.")
     return " ".join(sentences)
 
 
@@ -121,7 +135,7 @@ def plotted_groups(summary: Summary, room: Room) -> tuple[str, list[str], list[A
     _check_groups(summary)
     groups, total = worst_groups(summary, room.groups)[1], len(summary.groups)
     which = "the worst first" if len(groups) == total else f"the worst {len(groups)} of {total:,}"
-    names = [f"{label_text(key, 28)} (n = {group.grid.n:,}{small_mark(group)})" for key, group in groups]
+    names = [f"{summary.group_name(key, 28)} (n = {group.grid.n:,}{small_mark(group)})" for key, group in groups]
     return f"By {label_text(summary.by, 40)}: {which}", names, [key for key, _ in groups]
 
 

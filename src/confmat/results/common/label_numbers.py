@@ -13,10 +13,11 @@ from confmat.arrays import Array
 from confmat.errors import listing, plural, shown
 from confmat.formulas.registry import find_metric
 from confmat.formulas.tally import Proportion
-from confmat.messages import Message, either
+from confmat.messages import Message, either, in_a_report
 from confmat.queries import building
 from confmat.queries.parsing import parse
 from confmat.queries.settings import Settings
+from confmat.results.common.metric_words import as_title, in_words
 from confmat.results.common.summary import Summary
 from confmat.stats.designs.design import Design
 from confmat.stats.differences.gaps import Gap, widest_gap
@@ -134,7 +135,7 @@ class LabelNumbers(Summary):
         if not self.settings.keywords_for(name):
             return self.estimate(name)
         query = building.of_labels(self.grid, name)
-        return self._by_first_fit(lambda method: self.evaluation.estimate(query, self.settings.confidence, method))
+        return self.by_first_fit(lambda method: self.evaluation.estimate(query, self.settings.confidence, method))
 
     def _estimate(self, name: str, method: str | None) -> Interval:
         return self.evaluation.estimate(self.query(name), self.settings.confidence, method)
@@ -164,7 +165,7 @@ class LabelNumbers(Summary):
     def for_each_class(self, name: str) -> Intervals:
         if name not in self._class_estimates:
             query = self.class_query(name)
-            self._class_estimates[name] = self._by_first_fit(lambda method: self._each_class(query, method))
+            self._class_estimates[name] = self.by_first_fit(lambda method: self._each_class(query, method))
         return self._class_estimates[name]
 
     def _each_class(self, query: Query, method: str | None) -> Intervals:
@@ -191,7 +192,10 @@ class LabelNumbers(Summary):
 
     @cached_property
     def groups(self) -> dict[Any, Self]:
-        return {key: type(self)(group, self.settings) for key, group in self.evaluation.groups.items()}
+        groups = {key: type(self)(group, self.settings) for key, group in self.evaluation.groups.items()}
+        for group in groups.values():
+            group.is_a_group = True
+        return groups
 
     @cached_property
     def gaps(self) -> dict[str, Gap]:
@@ -202,36 +206,40 @@ class LabelNumbers(Summary):
 
     @cached_property
     def notes(self) -> list[str]:
-        notes = [*self.grid.notes, *map(self._why_undefined, self.names)]
+        notes = [*self.grid.notes, *(Message(self._why_undefined(name)) for name in self.names)]
         for name in self.names:
             for key, value in self.settings.keywords_for(name).items():
                 if key in ("weights", "beta") and np.isscalar(value):
-                    notes.append(f"{name} is with {key} {value!s}.")
+                    notes.append(Message(f"{in_a_report(as_title(name), name)} is with {key} {value!s}."))
         notes += [self._on_absent_classes(), *self.sampling_notes, self._on_pooled_models()]
         return list(dict.fromkeys(filter(None, notes)))
 
     def _why_undefined(self, name: str) -> str:
         """Why a value is undefined, or which undefined values went into an average."""
         query, evaluation, labels = self.query(name), self.evaluation, self.classes.labels
-        metric = query.metric
+        metric, title = query.metric, in_a_report(as_title(query.metric.name), query.metric.name)
         if query.undefined is not None:
             return ""
         if not evaluation.sample.values.any():
             return f"Every metric is undefined: {'all weights are 0' if self.grid.n else 'there are no rows'}."
-        counted = "" if math.isnan(metric.worst) else f", and counts as {metric.worst:g} in {name}"
+        counted = (
+            ""
+            if math.isnan(metric.worst)
+            else f", and counts as {metric.worst:g} in {in_a_report(in_words(name), name)}"
+        )
         if query.average == "samples":
             rows = evaluation.undefined_rows(query)
-            return (
-                f"{metric.name} is 0/0 for {plural(rows, 'row')}, as when a row has no tags{counted}." if rows else ""
-            )
+            return f"{title} is 0/0 for {plural(rows, 'row')}, as when a row has no tags{counted}." if rows else ""
         if query.average in ("macro", "weighted"):
             lacking = np.isnan(evaluation.class_values(replace(query, average=None))) & (evaluation.tally.positives > 0)
             named = listing(labels[place] for place in lacking.nonzero()[0])
-            return f"{metric.name} is undefined for {named} ({metric.undefined}){counted}." if named else ""
+            return f"{title} is undefined for {named} ({metric.undefined}){counted}." if named else ""
         if not math.isnan(evaluation.value(query)):
             return ""
-        whose = "" if query.place is None else f" for {shown(labels[query.place])}"
-        return f"{metric.name} is undefined{whose}: {metric.undefined}."
+        whose = ""
+        if query.place is not None:
+            whose = f" for {in_a_report(self.class_words.noun(query.place), shown(labels[query.place]))}"
+        return f"{title} is undefined{whose}: {metric.undefined}."
 
     def _on_pooled_models(self) -> str:
         if self.by.lower() not in _NAMES_FOR_MODELS or self.grid.counts.tags:
@@ -247,7 +255,8 @@ class LabelNumbers(Summary):
         is_predicted = self.evaluation.tally.fp[is_absent].any()
         if self.is_binary:
             differs = "so macro averages leave it out. scikit-learn differs: it averages over it too."
-            return f"No row is actually {shown(absent[0])}, {differs}" if is_predicted else ""
+            named = in_a_report(self.class_words.quoted(int(is_absent.argmax())), shown(absent[0]))
+            return Message(f"No row is actually {named}, {differs}") if is_predicted else ""
         them = "it" if len(absent) == 1 else "them"
         note = (
             f"No row is actually {listing(absent)}, so recall is undefined there and macro averages leave {them} out."

@@ -6,17 +6,20 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any, ClassVar
 
+import numpy as np
+
 from confmat.arrays import Array
+from confmat.errors import plural
 from confmat.labels.identity import jsonable
 from confmat.queries.parsing import parse
 from confmat.render import columns
 from confmat.render.blocks import (
     Card,
     Cards,
-    ClassTable,
     Column,
     Dots,
     Groups,
+    KeyFigure,
     Matrices,
     Matrix,
     MatrixDetails,
@@ -26,13 +29,14 @@ from confmat.render.blocks import (
 from confmat.render.numbers import count_text, figure, json_interval, level, percent, percent_range
 from confmat.render.room import Room
 from confmat.render.scalars import Path
-from confmat.render.wording import EXPLANATIONS, and_joined, explanations, label_text, quoted
+from confmat.render.wording import and_joined
 from confmat.results.common import metric_blocks, metric_data
+from confmat.results.common.explanations import counts_of, explanations
 from confmat.results.common.gap_findings import gap_findings
 from confmat.results.common.group_blocks import MOST_PANELS, group_dots, group_table, largest_groups
 from confmat.results.common.label_numbers import PER_CLASS, LabelNumbers
 from confmat.results.common.summary import OF_CLASSES, OF_COUNTS, Examples, Plot
-from confmat.stats.values import class_parts
+from confmat.stats.values import only
 from confmat.tables.counts import PREDICTED
 
 
@@ -65,10 +69,9 @@ class LabelSummary(LabelNumbers):
         accuracy = self.as_named("accuracy")
         ends = percent_range(accuracy, self.settings.confidence)
         overall = f"The model {self.accuracy_verb} {percent(accuracy.value)} of rows{self.by_weight}{ends}."
-        by_class = self.positive_findings() if self.is_binary else self._class_findings()
-        if self.rare_class is not None:
-            return [*by_class, overall, *self.against_commonest(), *gap_findings(self)]
-        return [overall, *self.against_commonest(), *by_class, *gap_findings(self)]
+        if self.is_binary:
+            return [*self.positive_findings(), *self.against_commonest(), overall, *gap_findings(self)]
+        return [overall, *self.class_findings(), *self.against_commonest(), *gap_findings(self)]
 
     def against_commonest(self) -> Iterable[str]:
         """Whether accuracy beats always giving the commonest answer, where there is such an answer."""
@@ -76,40 +79,42 @@ class LabelSummary(LabelNumbers):
 
     def positive_findings(self) -> Iterator[str]:
         recall, precision = self.as_named("recall"), self.as_named(self.at_prevalence("precision"))
-        name, setting = quoted(self.classes.positive_label), prevalence_phrase(self.settings.keywords)
+        positive = self.classes.positive or 0
+        name, setting = self.class_words.quoted(positive), prevalence_phrase(self.settings.keywords)
         if not math.isnan(recall.value):
-            found = f"{percent(recall.value)} of the rows that are {name}"
-            yield f"It finds {found}{self.by_weight}{percent_range(recall)}."
+            yield f"It finds {percent(recall.value)} of the {name} cases{self.by_weight}{percent_range(recall)}."
         if not math.isnan(precision.value):
             how_often = f"{percent(precision.value)} of the time{setting}{self.by_weight}{percent_range(precision)}"
             yield f"When it predicts {name}, it is right {how_often}."
-        elif not self.evaluation.tally.predicted_positives[self.classes.positive or 0]:
+        elif not self.evaluation.tally.predicted_positives[positive]:
             yield f"It never predicts {name}{' for a row that has weight' if self.is_weighted else ''}."
 
-    def _class_findings(self) -> Iterator[str]:
-        labels, f1, cells = self.classes.labels, self.class_f1, self.evaluation.confusions
-        if len(worst := self.worst_first[:3]) < 2:
+    @abstractmethod
+    def class_findings(self) -> Iterator[str]:
+        """Where it goes wrong most."""
+
+    @abstractmethod
+    def class_sections(self, room: Room) -> Iterator[Section]:
+        """The tables in which a page says that."""
+
+    def weakest_classes(self) -> Iterator[str]:
+        """Only classes that do worse than most, and none that ties with one left unnamed."""
+        if len(worst := self.worst_first[:3].tolist()) < 2:
             return
-        # Only classes that do worse than most are the weakest, and none that ties with one left unnamed.
+        f1, quoted = self.class_f1, self.class_words.quoted
         rest = f1[self.worst_first[min(len(worst), len(self.worst_first) // 2)]]
-        if weakest := [f"{quoted(labels[place])} ({figure(f1[place], 2)})" for place in worst if f1[place] < rest]:
+        if weakest := [f"{quoted(place)} ({figure(f1[place], 2)})" for place in worst if f1[place] < rest]:
             yield f"On these rows, its F1 is lowest for {and_joined(weakest)}."
-        errors = [
-            f"{quoted(labels[actual])} for {quoted(labels[predicted])} ({count_text(count)})"
-            for actual, predicted, count in cells.listed(cells.largest_errors(3))
-        ]
-        if errors:
-            yield f"Most often{self.by_weight + ',' if self.is_weighted else ''} it mistakes {and_joined(errors)}."
 
-    def matrix(self, examples: Examples | None = None) -> Matrix:
+    def matrix(self) -> Matrix:
         of_tags = self.grid.counts.tags is not None
-        return Matrix(
-            self.classes, self.evaluation.confusions, self._matrix_details, self.is_binary, of_tags, examples or {}
-        )
+        return Matrix(self.classes, self.evaluation.confusions, self._matrix_details, self.is_binary, of_tags)
 
-    def plotted_matrix(self, room: Room, title: str = "") -> Matrix:
+    def plotted_matrix(self, room: Room, title: str = "", examples: Examples | None = None) -> Matrix:
+        """For a plot or a page."""
         details = partial(self._matrix_details, room.intervals_asked)
-        return self.matrix()._replace(details=details, title=title, names=room.names)
+        names = self.class_words.names if room.spelled_out else room.names
+        return self.matrix()._replace(details=details, title=title, names=names, examples=examples or {})
 
     def counts_block(self, title: str, room: Room) -> Matrix | Table:
         """The counts as text holds them. Tags have a matrix each, and those are the rows of one table."""
@@ -117,10 +122,9 @@ class LabelSummary(LabelNumbers):
 
     def _matrix_details(self, with_interval: bool = False) -> MatrixDetails:
         recall, precision = (self.evaluation.class_values(self.class_query(name)) for name in ("recall", "precision"))
-        parts = {name: class_parts(self.class_query(name), self.evaluation.tally) for name in PER_CLASS}
         rows = f"n = {self.grid.n:,}{self.in_clusters}"
         return MatrixDetails(
-            self._headlines()[: 1 if with_interval else None], rows, recall, precision, self.worst_first, parts
+            self._headlines()[: 1 if with_interval else None], rows, recall, precision, self.worst_first
         )
 
     def _headlines(self) -> list[str]:
@@ -137,27 +141,40 @@ class LabelSummary(LabelNumbers):
         places, title = list(range(size)), ""
         if size > room.classes:
             places = self.worst_first[: room.worst_classes].tolist()
-            title = f"The worst {len(places)} of {size:,}, by F1"
+            title = f"The worst {len(places):,} of {size:,}, by F1"
+        return Table(self._class_columns(places, self.class_counts, room), title)
+
+    def _class_columns(self, places: list[int], counts: Mapping[str, Array], room: Room) -> list[Column]:
         names = self.class_names[: room.class_metrics]
         if self.class_names == list(PER_CLASS):
             names = ["precision", "recall", "f1"]
-        shown = [
-            columns.texts(self.noun, (self.class_name(place, room) for place in places)),
-            *(columns.counts(name, counts[places]) for name, counts in self.class_counts.items()),
+        return [
+            self.class_column(self.noun, places, room),
+            *(columns.counts(title, each[places]) for title, each in counts.items()),
             *metric_blocks.class_columns(self, {name: self.for_each_class(name) for name in names}, places, room),
         ]
-        return Table(shown, title)
+
+    def error_table(self, room: Room) -> Table:
+        """For a page: the worst first, with the misses and false alarms of each."""
+        counts, size = self.evaluation.counts, self.grid.size
+        places = np.append(self.worst_first, np.setdiff1d(np.arange(size), self.worst_first))[: room.classes].tolist()
+        errors = {"missed (false negatives)": counts.fn, "false alarms (false positives)": counts.fp}
+        shown = self._class_columns(places, {"rows": self.evaluation.support, "found": counts.tp, **errors}, room)
+        shown[3:5] = [column._replace(shading="worse") for column in shown[3:5]]
+        which = f"Each {self.noun}" if size == len(places) else f"{len(places):,} of the {plural(size, self.noun)}"
+        return Table(shown, f"{which}, the lowest F1 first{self.by_weight}")
 
     def largest_confusions(self, room: Room) -> Iterator[Table]:
-        cells, labels = self.evaluation.confusions, self.classes.labels
-        if not len(errors := cells.largest_errors(room.confusions)):
+        cells = self.evaluation.confusions
+        if not len(errors := cells.largest_errors(room.confusions, with_unanswered=True)):
             return
         shown = [
-            columns.labels(title, (labels[place] for place in places[errors]), room.name_length(32))
+            self.class_column(title, places[errors].tolist(), room._replace(name=room.name_length(32)))
             for title, places in zip(self.confusion_titles, (cells.actual, cells.predicted))
         ]
         shown.append(columns.counts("count", cells.counts[errors]))
-        shown.append(Column("of actual", cells.shares("actual")[errors].tolist(), percent))
+        of_actual = f"share of the actual {self.noun}" if room.spelled_out else "of actual"
+        shown.append(Column(of_actual, cells.shares("actual")[errors].tolist(), percent))
         yield Table(shown, "The largest confusions")
 
     def group_table(self, room: Room) -> Iterator[Groups]:
@@ -166,25 +183,21 @@ class LabelSummary(LabelNumbers):
     def _card(self, name: str) -> Card:
         """The commonest proportions are explained by their own counts."""
         query, card = self.query(name), metric_blocks.card(self, name)
-        if query.metric.name not in EXPLANATIONS or query.average or not (fraction := self.fraction(name)):
+        explanation = explanations(self.is_weighted).get(query.metric.name)
+        if not explanation or query.average or not (fraction := self.fraction(name)):
             return card
-        label = "" if query.place is None else quoted(self.classes.labels[query.place])
-        text = explanations(self.is_weighted)[query.metric.name].format(
-            part=count_text(float(fraction.part)), whole=count_text(float(fraction.whole)), label=label
-        )
-        return card._replace(text=text)
+        counts = counts_of(fraction, only(self.evaluation.tally, query.place or 0))
+        label = "" if query.place is None else self.class_words.quoted(query.place)
+        texts = {gap: count_text(np.asarray(count).item()) for gap, count in counts.items()}
+        is_beside_another = self.at_prevalence(name) != name and self.at_prevalence(name) in self.names
+        title = f"{card.title}, on these rows" if is_beside_another else card.title
+        return card._replace(title=title, text=explanation.format(label=label, **texts))
 
-    def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
-        yield Cards("Metrics", list(map(self._card, self.shown_names)))
-        if room.details and self.grid.n:
-            yield self.matrix(examples)
-            yield from self.class_sections(room)
-        yield from self.group_table(room)
+    def cards(self) -> Cards:
+        return Cards("Metrics", list(map(self._card, self.shown_names)))
 
-    def class_sections(self, room: Room) -> Iterator[Section]:
-        if self.grid.size > 2:
-            yield from self.largest_confusions(room)
-        yield ClassTable(self.matrix(), self.evaluation.support, self.class_metrics)
+    def named_figure(self, name: str, meaning: str = "") -> KeyFigure:
+        return metric_blocks.key_figure(name, self.as_named(name), meaning)
 
     def plots(self) -> dict[str, Plot]:
         return {
@@ -205,7 +218,7 @@ class LabelSummary(LabelNumbers):
 
     def _group_matrices(self, room: Room) -> Matrices:
         title, groups = largest_groups(self, MOST_PANELS)
-        matrices = [group.plotted_matrix(room, label_text(key, 40)) for key, group in groups]
+        matrices = [group.plotted_matrix(room, self.group_name(key, 40)) for key, group in groups]
         return Matrices(title, matrices, self.evaluation.confusions)
 
     def _class_dots(self, room: Room) -> Dots:

@@ -8,12 +8,15 @@ from confmat.arrays import Array
 from confmat.render import columns
 from confmat.render.blocks import Column, Table
 from confmat.render.numbers import json_number, threshold_text
+from confmat.render.room import Room
+from confmat.render.wording import CELL_WORDS
 from confmat.results.common.curves import along
 from confmat.stats.bound import Bound
 from confmat.stats.samples.scored import Scoring
 from confmat.stats.thresholds.choosing import best_place
 from confmat.stats.thresholds.steps import Steps, corner_places, places_of
 
+HIGHEST_F1 = "highest F1"
 _NINE_IN_TEN = Bound(0.9, at_least=True)
 _CELLS = ("tp", "fp", "fn", "tn")
 _RATES = ("precision", "recall", "specificity")
@@ -34,7 +37,7 @@ def landmarks_of(scoring: Scoring) -> list[Landmark]:
     steps = Steps(scoring, corner_places(scoring))
     precision, recall = along(steps, "precision"), along(steps, "recall")
     goals: dict[str, Array] = {
-        "highest F1": along(steps, "f1"),
+        HIGHEST_F1: along(steps, "f1"),
         "highest Youden's J": along(steps, "youden_j"),
         "recall at least 0.9": np.where(_NINE_IN_TEN.is_met(recall), precision, np.nan),
         "precision at least 0.9": np.where(_NINE_IN_TEN.is_met(precision), recall, np.nan),
@@ -56,11 +59,12 @@ def _with_figures(scoring: Scoring, thresholds: dict[str, float]) -> list[Landma
     ]
 
 
-def landmark_table(found: list[Landmark], by_weight: str) -> Table:
+def landmark_table(found: list[Landmark], by_weight: str, room: Room) -> Table:
+    titles = {cell: f"{CELL_WORDS[cell]}s" if room.spelled_out else cell.upper() for cell in _CELLS}
     shown = [
         columns.texts("for", (each.purpose for each in found)),
         Column("threshold", [threshold_text(each.threshold, each.next_lower) for each in found]),
-        *(columns.counts(cell.upper(), (each.figures[cell] for each in found)) for cell in _CELLS),
+        *(columns.counts(titles[cell], (each.figures[cell] for each in found)) for cell in _CELLS),
         *(columns.figures(name, (each.figures[name] for each in found)) for name in _RATES),
     ]
     return Table(shown, f"Some thresholds, as they turn out on these rows{by_weight}")

@@ -7,12 +7,13 @@ import numpy as np
 from confmat.arrays import Array
 from confmat.formulas.tally import Proportion
 from confmat.render import columns
-from confmat.render.blocks import Card, Column, Dots, Table
-from confmat.render.numbers import fraction_text, level, percent
+from confmat.render.blocks import Card, Column, Dots, KeyFigure, Table
+from confmat.render.numbers import fraction_text, level
 from confmat.render.room import Room
 from confmat.render.wording import first_sentence, label_text, metric_title
+from confmat.results.common.metric_words import as_title, bounds_in_words, value_in_words, with_other_name
 from confmat.results.common.summary import Summary
-from confmat.stats.interval import Intervals
+from confmat.stats.interval import Interval, Intervals
 
 _ON_AVERAGES = {
     "macro": "Each class counts equally.",
@@ -48,9 +49,15 @@ def card(summary: Summary, name: str) -> Card:
     sentences = [first_sentence(query.metric.meaning).replace("`", "") + "."]
     if query.average:
         sentences.append(_ON_AVERAGES[query.average])
-    if query.prevalence is not None:
-        sentences.append(f"At a prevalence of {percent(query.prevalence)}.")
-    return Card(name, summary.estimate(name), " ".join(sentences))
+    return Card(with_other_name(name), summary.estimate(name), " ".join(sentences))
+
+
+def key_figure(name: str, found: Interval, meaning: str = "") -> KeyFigure:
+    """Under its `meaning` in plain words, if it is given one."""
+    details = [with_other_name(name) if meaning else "", bounds_in_words(name, found)]
+    return KeyFigure(
+        value_in_words(name, found.value), meaning or as_title(name), "\n".join(filter(None, details)), found.method
+    )
 
 
 def axis_title(summary: Summary, what: str = "Value") -> str:
@@ -75,7 +82,7 @@ def class_dots(summary: Summary, metrics: Mapping[str, Intervals], worst_first: 
     title = f"{nouns.capitalize()}, the worst first"
     if size > room.classes:
         title = f"The worst {len(places)} of {size:,} {nouns}"
-    names = [summary.class_name(place, room) for place in places]
+    names = summary.class_names_at(places, room)
     series = {name: list(map(found.at, places)) for name, found in metrics.items()}
     return Dots(title, axis_title(summary), names, series)
 
@@ -85,7 +92,7 @@ def class_columns(
 ) -> list[Column]:
     shown = []
     for name, found in metrics.items():
-        column = columns.intervals(name, map(found.at, places))
+        column = columns.intervals(summary.metric_title(name, room), map(found.at, places))
         if room.fractions and (fractions := summary.class_fractions(name)):
             column = columns.with_fractions(column, (of_rows(fractions, place) for place in places))
         shown.append(column)

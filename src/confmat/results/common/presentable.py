@@ -174,7 +174,9 @@ class Presentable(ABC):
 
         Args:
             title: The page's title.
-            examples: Texts to show behind the cells of a matrix, by (actual, predicted).
+            examples: Texts to show behind the cells of a matrix, by (actual, predicted) or, for one group's page,
+                by (group, actual, predicted). A prediction of None is no answer. For tags, (tag, None) is a miss and
+                (None, tag) a false alarm.
             options: Those of `summary`.
         """
         return self._view(Settings.of(**options)).report(path, title, examples)

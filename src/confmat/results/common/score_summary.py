@@ -15,7 +15,7 @@ from confmat.formulas.registry import Metric
 from confmat.messages import Message, either
 from confmat.queries import building
 from confmat.queries.settings import Settings
-from confmat.render.blocks import Cards
+from confmat.render.blocks import Cards, KeyFigure
 from confmat.render.numbers import percent, percent_range
 from confmat.render.scalars import Path
 from confmat.results.common import metric_blocks, metric_data
@@ -27,7 +27,7 @@ from confmat.stats.intervals import scores
 from confmat.stats.query import Query
 from confmat.stats.samples.scored import Scoring
 
-ONE_CLASS_NOTE = "roc_auc is undefined: it needs both positive and negative rows, and only one class occurs."
+ONE_CLASS_NOTE = "ROC AUC is undefined: it needs both positive and negative rows, and only one class occurs."
 
 
 class ScoreSummary(Summary):
@@ -137,7 +137,7 @@ class ScoreSummary(Summary):
         if self.scoring.are_probabilities and (lowest < EPSILON or highest > 1 - EPSILON):
             is_alone = len(self.grid.scores.models) == 1
             reach = f"Scores run from {lowest:.7g} to {highest:.7g}" if is_alone else "Some scores reach 0 or 1"
-            notes.append(f"{reach}. For log_loss they are clipped to lie {EPSILON:.1e} inside 0 and 1.")
+            notes.append(f"{reach}. For log loss they are clipped to lie {EPSILON:.1e} inside 0 and 1.")
         if bins := self.grid.scores.bins:
             count, low, high = bins
             notes.append(
@@ -157,6 +157,9 @@ class ScoreSummary(Summary):
 
     def _on_binned_auc(self) -> str:
         return ""
+
+    def key_figure(self, name: str, meaning: str = "") -> KeyFigure:
+        return metric_blocks.key_figure(name, self.estimate(name), meaning)
 
     def cards(self, title: str = "Metrics") -> Cards:
         return Cards(title, [metric_blocks.card(self, name) for name in self.names])

@@ -158,7 +158,7 @@ class Standings(Summary, Generic[Own]):
         """Each later model's value less the first's, allowing for the number of models."""
 
         def difference(model: str) -> Interval:
-            return self._by_first_fit(lambda method: self._less_the_first(model, self._level, method))
+            return self.by_first_fit(lambda method: self._less_the_first(model, self._level, method))
 
         return {model: leaders.adjusted(difference(model), len(self.models)) for model in self.order[1:]}
 

@@ -1,23 +1,30 @@
 """A result with its choice of metrics. Each part is computed once, and only when a block needs it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self, TypeAlias, TypeVar
 
 from confmat import refusals
+from confmat.arrays import Array
 from confmat.errors import ConfmatError, listing, plural
 from confmat.formulas.registry import Metric
 from confmat.formulas.tally import Proportion
-from confmat.labels.identity import jsonable
+from confmat.labels.identity import UNANSWERED, jsonable
 from confmat.messages import option
 from confmat.queries.settings import Settings
 from confmat.refusals import UnfitMethodError
-from confmat.render.blocks import Compact, Findings, Notes, Picture, Section
+from confmat.render import columns
+from confmat.render.blocks import Column, Compact, Dots, KeyFigure, Notes, Picture, Section
+from confmat.render.names import Names
 from confmat.render.numbers import json_variation
 from confmat.render.room import Room
 from confmat.render.scalars import Path
-from confmat.render.wording import label_text, quoted
+from confmat.render.wording import LONGEST_QUOTED, isolated, label_text, quoted
+from confmat.results.common import origins
+from confmat.results.common.class_words import ClassWords
+from confmat.results.common.metric_words import in_words
 from confmat.stats.designs.design import Design
 from confmat.stats.interval import Interval
 from confmat.stats.query import Query
@@ -43,6 +50,7 @@ class Plot(NamedTuple):
 class Summary(ABC):
     title: ClassVar[str]  # of its report
     shows_examples: ClassVar[bool] = False
+    of_differences: ClassVar[bool] = False  # whether its values are one model's less another's
     tidy_columns: ClassVar[tuple[str, ...]] = (
         "group",
         "label",
@@ -59,6 +67,7 @@ class Summary(ABC):
         self.grid, self.classes, self.settings = grid, grid.classes, settings
         self._estimates: dict[str, Interval] = {}
         self._method_fitted = False
+        self.is_a_group = False  # whether its rows are one group of a result's
 
     # The numbers
 
@@ -108,10 +117,10 @@ class Summary(ABC):
 
     def estimate(self, name: str) -> Interval:
         if name not in self._estimates:
-            self._estimates[name] = self._by_first_fit(lambda method: self._estimate(name, method))
+            self._estimates[name] = self.by_first_fit(lambda method: self._estimate(name, method))
         return self._estimates[name]
 
-    def _by_first_fit(self, estimate: Callable[[str | None], T]) -> T:
+    def by_first_fit(self, estimate: Callable[[str | None], T]) -> T:
         """By the first of the settings' methods that fits, else by the usual one."""
         for method in self.settings.methods:
             with suppress(UnfitMethodError):
@@ -169,14 +178,49 @@ class Summary(ABC):
 
     @abstractmethod
     def findings(self) -> list[str]:
-        """The result in plain sentences."""
+        """The result in plain sentences, the most important first."""
+
+    def page_findings(self) -> list[str]:
+        """With any that only a page has room for."""
+        return self.findings()
+
+    @property
+    def warnings(self) -> list[str]:
+        """Findings that a page sets apart, since they go against what was asked for."""
+        return []
 
     @property
     def noun(self) -> str:
         return "tag" if self.grid.counts.tags else "class"
 
-    def class_name(self, place: int, room: Room) -> str:
-        return label_text((room.names or self.classes.labels)[place], room.name)
+    @cached_property
+    def class_words(self) -> ClassWords:
+        return ClassWords(self.classes, self.grid.schema.origin)
+
+    def class_names_at(self, places: Iterable[int], room: Room) -> list[str]:
+        """One past the last class is no answer."""
+        names = self.class_words if room.spelled_out else Names(room.names or self.classes.labels)
+        return [UNANSWERED if place == self.grid.size else names.short(place, room.name) for place in places]
+
+    def class_column(self, title: str, places: Iterable[int], room: Room) -> Column:
+        listed = list(places)
+        return columns.texts(title, self.class_names_at(listed, room))._replace(classes=listed)
+
+    def metric_title(self, name: str, room: Room) -> str:
+        return in_words(name) if room.spelled_out else label_text(name)
+
+    def group_name(self, key: Any, longest: int | None) -> str:
+        names, places = self._group_names
+        return names.short(places[key], longest)
+
+    def quoted_group(self, key: Any) -> str:
+        """A number alone would say little, so it is "fold 3"."""
+        name = self.group_name(key, LONGEST_QUOTED)
+        return isolated(f"{label_text(self.by, 30)} {name}") if type(key) in (int, float) else quoted(name)
+
+    @cached_property
+    def _group_names(self) -> tuple[Names, dict[Any, int]]:
+        return Names(list(self.groups)), {key: place for place, key in enumerate(self.groups)}
 
     @property
     def by(self) -> str:
@@ -205,13 +249,9 @@ class Summary(ABC):
         return [] if self.design.has_intervals or not self.grid.n else [refusals.why_no_intervals(self.design.clusters)]
 
     @property
-    def heading(self) -> str:
-        grid, has_positive = self.grid, self.classes.positive is not None
-        facts = [self.rows_text]
-        if grid.size > 2 or not has_positive:
-            facts.append(plural(grid.size, self.noun))
-        if has_positive:
-            facts.append(f"positive class {quoted(self.classes.positive_label)}")
+    def row_facts(self) -> list[str]:
+        """How the rows were counted."""
+        grid, facts = self.grid, []
         if grid.counts.models == [PREDICTED] and (unanswered := grid.unanswered(PREDICTED).total()):
             facts.append(f"{unanswered:,} unanswered")
         if skipped := grid.skipped.total():
@@ -220,13 +260,60 @@ class Summary(ABC):
             facts.append("weighted")
         if self.design.has_intervals and not self.design.clusters:
             facts.append("rows taken as independent")
-        return ", ".join(facts)
+        return facts
+
+    @property
+    def heading(self) -> str:
+        facts, has_positive = [self.rows_text], self.classes.positive is not None
+        if self.grid.size > 2 or not has_positive:
+            facts.append(plural(self.grid.size, self.noun))
+        if has_positive:
+            facts.append(f"positive class {quoted(self.classes.positive_label)}")
+        return ", ".join([*facts, *self.row_facts])
+
+    @property
+    def subject(self) -> str:
+        """What was evaluated, in a few words."""
+        return origins.subject(self.grid.schema.origin)
+
+    def facts(self) -> dict[str, str]:
+        """What was evaluated, by title."""
+        facts = origins.facts(self.grid.schema.origin) | {"Counted": "; ".join([self.rows_text, *self.row_facts])}
+        if (positive := self.classes.positive) is not None:
+            label, words = label_text(self.classes.positive_label), self.class_words
+            facts["Positive class"] = f"{words.short(positive, None)}, written as {label}" if words.names else label
+        return facts
+
+    @property
+    def ranked_groups(self) -> "Summary":
+        """The summary by whose values a page ranks the groups."""
+        return self
+
+    def further_group_orders(self) -> list[Array]:
+        """Any other ways in which a page lists the groups, each as their places with the worst first."""
+        return []
+
+    def on_further_group_orders(self) -> list[str]:
+        """Which group is worst in those ways, if that matters more than the groups' metrics do."""
+        return []
 
     # The blocks
 
     @abstractmethod
     def body(self, room: Room) -> Iterator[Compact]:
         """What the summary shows between its heading and its notes."""
+
+    @abstractmethod
+    def key_figures(self) -> list[KeyFigure]:
+        """The few that answer the reader's question."""
+
+    @abstractmethod
+    def picture(self, room: Room, examples: Examples) -> Section | None:
+        """What the report shows beside its answer."""
+
+    def small_chart(self, room: Room) -> Dots | None:
+        """What it shows below its answer."""
+        return None
 
     @abstractmethod
     def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
@@ -245,11 +332,9 @@ class Summary(ABC):
         """For a document or a comment, which is read from the top down."""
         return self.outline(room)
 
-    def page(self, room: Room, examples: Examples) -> Iterator[Section]:
-        yield Findings([*self.findings(), *self.sampling_notes, *self.grid.cautions])
-        yield from self.sections(room, examples)
-        if notes := [note for note in self.notes if note not in (*self.grid.cautions, *self.sampling_notes)]:
-            yield Notes(notes)
+    def page_room(self, room: Room) -> Room:
+        """With what all the blocks of its page must share."""
+        return room
 
     # The data
 

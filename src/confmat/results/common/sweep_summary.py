@@ -1,25 +1,48 @@
 """The summary of one score a row, which sweeps, points and comparisons of scores all show."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from confmat.queries.building import needs_exact_scores
-from confmat.render.blocks import Compact, Curves, Groups, Panels, Section, Slider, Table
-from confmat.render.numbers import figure, json_number
+from confmat.queries.settings import Settings
+from confmat.render.blocks import (
+    Compact,
+    Curves,
+    Groups,
+    KeyFigure,
+    Panels,
+    Reading,
+    Section,
+    Slider,
+    SliderCard,
+    SliderCards,
+    Table,
+)
+from confmat.render.numbers import figure, json_number, percent
 from confmat.render.room import Room
-from confmat.render.wording import quoted
 from confmat.results.common import curves
 from confmat.results.common.group_blocks import group_dots, group_table
 from confmat.results.common.landmarks import Landmark, landmark_json, landmark_table, landmarks_of
 from confmat.results.common.metric_blocks import metric_dots, metric_table
 from confmat.results.common.score_summary import ONE_CLASS_NOTE, ScoreSummary
-from confmat.results.common.slider import slider
+from confmat.results.common.slider import Scale, Stops, rate_readings, slider, slider_cards
 from confmat.results.common.summary import Examples, Plot
 from confmat.stats.intervals import scores
+from confmat.stats.samples.scored import Scoring
+from confmat.stats.thresholds.steps import Steps
 
 
 class SweepSummary(ScoreSummary):
+    def __init__(self, scoring: Scoring, settings: Settings, scale: Scale | None = None) -> None:
+        """A group has the `scale` of all the rows."""
+        super().__init__(scoring, settings)
+        self._scale = scale or Scale(scoring)
+        self.is_a_group = self._scale.scoring is not scoring
+
+    def _of_group(self, scoring: Scoring, settings: Settings) -> Self:
+        return type(self)(scoring, settings, self._scale)
+
     @property
     def usual_names(self) -> list[str]:
         names = ["roc_auc", "average_precision", "ks", *self.losses]
@@ -31,22 +54,30 @@ class SweepSummary(ScoreSummary):
         return scores.calibration(self.scoring, bins, self.settings.confidence)
 
     def findings(self) -> list[str]:
-        pair = f"A row that is {quoted(self.classes.positive_label)} outscores one that is not"
-        return list(self.ranking_finding(pair))
+        found = list(self.ranking_finding_for_positives())
+        if found and self.scoring.class_weights.any():
+            weights, name = self.scoring.class_weights, self.class_words.quoted(self.classes.positive or 0)
+            share = percent(weights[self.classes.positive or 0] / weights.sum())
+            found.append(f"Of all rows, {share} are {name}{self.by_weight}, which is the precision of guessing.")
+        return found
+
+    def ranking_finding_for_positives(self) -> Iterator[str]:
+        name = self.class_words.quoted(self.classes.positive or 0) if self.grid.size else ""
+        return self.ranking_finding(f"The scores rank a case that is {name} above one that is not {name}")
 
     def _on_absent(self, labels: list[Any]) -> list[str]:
         return [ONE_CLASS_NOTE] if self.classes.positive_label in labels else []
 
     def _on_binned_auc(self) -> str:
-        return f", and roc_auc is within {figure(self.scoring.auc_error_bound, 5)} of its exact value"
+        return f", and ROC AUC is within {figure(self.scoring.auc_error_bound, 5)} of its exact value"
 
     @cached_property
     def landmarks(self) -> list[Landmark]:
-        return landmarks_of(self.scoring)
+        return landmarks_of(self.scoring) if self.is_a_group else self._scale.landmarks
 
-    def _landmark_table(self) -> Iterator[Table]:
+    def _landmark_table(self, room: Room) -> Iterator[Table]:
         if self.landmarks:
-            yield landmark_table(self.landmarks, self.by_weight)
+            yield landmark_table(self.landmarks, self.by_weight, room)
 
     def document(self) -> dict[str, Any]:
         document = super().document()
@@ -54,25 +85,40 @@ class SweepSummary(ScoreSummary):
 
     def body(self, room: Room) -> Iterator[Compact]:
         yield metric_table(self, room)
-        yield from self._landmark_table()
+        yield from self._landmark_table(room)
         yield from self.group_table(room)
 
     def group_table(self, room: Room) -> Iterator[Groups]:
         return group_table(self, room)
 
-    @property
-    def slider_start(self) -> float | None:
-        return 0.5 if self.scoring.are_probabilities else None
+    def page_room(self, room: Room) -> Room:
+        """The curves run through the slider's stops."""
+        return room._replace(thresholds=self._scale.stops(room.stops).scores) if self.grid.n else room
 
-    def _slider(self, room: Room) -> Slider:
-        return slider(self.scoring, self.slider_start, self.settings.confidence, room)
+    def key_figures(self) -> list[KeyFigure]:
+        return [self.key_figure(name) for name in self.names[: 4 if self.settings.metrics else 2]]
+
+    def picture(self, room: Room, examples: Examples) -> Slider | None:
+        if not self.grid.n:
+            return None
+        steps, stops = curves.steps_for(self.scoring, room), self._scale.stops(room.stops)
+        return slider(self, steps, stops, self._readings(steps, stops))
+
+    def _readings(self, steps: Steps, stops: Stops) -> Iterable[Reading]:
+        return rate_readings(steps, ["recall", "precision"])
+
+    def _slider_cards(self, room: Room, cards: dict[str, SliderCard]) -> SliderCards:
+        return SliderCards(list(cards.values()))
+
+    def _page_charts(self, room: Room) -> list[Curves]:
+        return self._charts(room)
 
     def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
-        if self.grid.n:
-            yield self._slider(room)
         if self.grid.n and room.details:
-            yield from self._landmark_table()
-            yield Panels(self._charts(room))
+            yield Panels(self._page_charts(room))
+        if self.grid.n:
+            yield self._slider_cards(room, slider_cards(self, curves.steps_for(self.scoring, room)))
+            yield from self._landmark_table(room)
         yield self.cards("Over all thresholds" if self.grid.n else "Metrics")
         yield from self.group_table(room)
 

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from confmat.render.numbers import from_to, p_text
-from confmat.render.wording import and_joined, first_few
+from confmat.render.wording import and_joined, first_few, quoted
+from confmat.results.common.class_words import ClassWords
+from confmat.results.common.metric_words import in_words
 from confmat.stats.differences.changes import Change
 from confmat.typing import Verdict
 
@@ -15,20 +17,33 @@ def verdict_of(changes: Sequence[Change]) -> Verdict:
     return "better" if _better(changes) else "unclear"
 
 
-def sentences(changes: Sequence[Change], tested: Sequence[str], tolerance: float) -> Iterator[str]:
-    better, worse = _listed(_better(changes)), _listed(_failing(changes))
-    tolerated = _listed([change for change in changes if change.is_tolerated])
+def sentences(
+    changes: Sequence[Change], tested: Sequence[str], tolerance: float, names: Sequence[str], classes: ClassWords
+) -> Iterator[str]:
+    """`names` are the baseline's and the candidate's, if they have any."""
+    candidate, than = (quoted(names[1]), f" than {quoted(names[0])}") if names else ("The candidate", "")
+    better, worse = _listed(_better(changes), classes), _listed(_failing(changes), classes)
+    tolerated = _listed([change for change in changes if change.is_tolerated], classes)
     if better and worse:
-        yield f"The verdict is mixed. The candidate does worse in {worse}, but better in {better}."
+        yield f"The verdict is mixed. {candidate} does worse{than} in {worse}, but better in {better}."
     elif better or worse:
-        yield f"The candidate is {'better' if better else 'worse'} in {better or worse}."
+        yield f"{candidate} is {'better' if better else 'worse'}{than} in {better or worse}."
     elif tolerated:
-        yield "The candidate is not clearly better, and any fall may lie within the tolerance."
+        yield f"{candidate} is not clearly better{than}, and any fall may lie within the tolerance."
     else:
         listed = and_joined(tested, "or")
-        yield f"The candidate is neither clearly better nor clearly worse in {listed}, given how many were tested."
+        yield f"{candidate} is neither clearly better nor clearly worse{than} in {listed}, given how many were tested."
     if tolerated:
         yield f"It loses ground in {tolerated}, but not clearly by more than the tolerance of {tolerance:g}."
+
+
+def outcome(change: Change | None) -> str:
+    """Of one of the gate's tests."""
+    if change is None:
+        return "no clear change"
+    if change.is_better:
+        return "clearly better"
+    return "worse, but may be within the tolerance" if change.is_tolerated else "clearly worse: fails"
 
 
 def failures(changes: Sequence[Change], tolerance: float) -> list[str]:
@@ -50,8 +65,8 @@ def _failing(changes: Sequence[Change]) -> list[Change]:
     return [change for change in changes if not change.is_better and not change.is_tolerated]
 
 
-def _listed(changes: Sequence[Change]) -> str:
-    names = [change.what for change in changes if change.place is None]
-    if classes := [change.what for change in changes if change.place is not None]:
-        names.append(f"the recall of {first_few(classes)}")
+def _listed(changes: Sequence[Change], classes: ClassWords) -> str:
+    names = [in_words(change.what) for change in changes if change.place is None]
+    if of_classes := [classes.noun(change.place) for change in changes if change.place is not None]:
+        names.append(f"the recall of {first_few(of_classes)}")
     return and_joined(names) if names else ""

@@ -1,19 +1,17 @@
 """A summary in each format. A new format is a file in `render/`, and a method here that hands it the blocks."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, Unpack, cast, overload
 
-from confmat.errors import ConfmatError, plural
 from confmat.labels.identity import name_of
 from confmat.output import write_text
+from confmat.queries.requirements import Requirement
 from confmat.render.blocks import Compact
 from confmat.render.look import Look
 from confmat.render.room import ALL, SCREEN, Room
 from confmat.render.scalars import flat
 from confmat.render.text import as_text
 from confmat.render.tidy import TidyTable
-from confmat.render.wording import label_text
-from confmat.results.common.group_blocks import small_mark
 from confmat.results.common.plotting import picture_of
 from confmat.results.common.summary import Summary
 from confmat.typing import Examples, LookOptions, PathLike, PlotAxes, PlotKind, ResultDict
@@ -120,31 +118,13 @@ class View:
 
         It holds no row of the data, unless `examples` maps (actual, predicted) to some texts to show.
         """
-        from confmat.render.html import report_html
-        from confmat.render.html.page import Part
-
-        def part(name: str, summary: Summary, examples: dict[Any, Any]) -> Part:
-            return Part(
-                name,
-                summary.heading,
-                summary.grid.n,
-                summary.grid.size,
-                summary.is_weighted,
-                summary.design.has_intervals,
-                lambda room: summary.page(room, examples),
-            )
-
-        whole, shown = self._summary, dict(examples.items()) if examples else {}
-        if shown and not whole.shows_examples:
-            raise ConfmatError("examples= are shown behind the cells of one model's matrix, which this report lacks.")
-        groups = [
-            part(f"{label_text(key, 60)} ({plural(group.grid.n, 'row')}{small_mark(group)})", group, {})
-            for key, group in whole.groups.items()
-        ]
-        page = report_html(
-            title or whole.title, whole.settings.confidence, part("All rows", whole, shown), whole.by, groups
-        )
+        page = self._report(title, examples)
         if path is None:
             return page
         write_text(path, page, "HTML")
         return None
+
+    def _report(self, title: str | None, examples: Examples | None, *requirements: Sequence[Requirement]) -> str:
+        from confmat.results.common.report import report
+
+        return report(self._summary, title, dict(examples.items()) if examples else {}, *requirements)

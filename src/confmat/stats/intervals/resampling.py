@@ -25,6 +25,7 @@ _PRIOR_ROWS = 2  # in all, one right and one wrong, as in a uniform prior on the
 # which keeps the rule of three. Clopper and Pearson's whole row would be wider than is needed.
 _CELL_PRIOR = 0.25
 _LEANING = 0.5
+_MIRRORED = [3, 2, 1, 0, 5, 4]  # a table's six states, for the other class
 
 
 def generator() -> "np.random.Generator":  # in quotes, since numpy.random is slow to import
@@ -117,9 +118,12 @@ def class_bounds(
     leanings = np.zeros((2, 6, count))
     leanings[0, [TP, TN]], leanings[1, [FP, FN]] = generator().standard_gamma(_LEANING, (2, 2, count))
     for place, (rows, unit, heavy) in enumerate(distinct.reshape(-1, 3, 6)):
+        # Two classes' tables mirror each other. With the same draws, their one odds ratio gets one interval.
+        order = _MIRRORED if rows[_MIRRORED].tolist() < rows.tolist() else slice(None)
         rng = np.random.default_rng(1)
-        drawn = np.array([rng.standard_gamma(shape, count) if shape else np.zeros(count) for shape in rows])
-        tp, fp, fn, tn, positives, negatives = (drawn * unit[:, None] + leanings * heavy[:, None]).swapaxes(0, 1)
+        drawn = np.array([rng.standard_gamma(shape, count) if shape else np.zeros(count) for shape in rows[order]])
+        leaning_rows = leanings[:, order] * heavy[:, None]
+        tp, fp, fn, tn, positives, negatives = (drawn[order] * unit[:, None] + leaning_rows).swapaxes(0, 1)
         values = value_of(Tally(tp, fp, fn, tn, positives, negatives, outcomes.seen.rows_per_unit))
         lows, highs = zip(*(percentiles(leaning, confidence) for leaning in values))
         ends[place] = min(lows), max(highs)

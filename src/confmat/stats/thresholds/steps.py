@@ -27,6 +27,17 @@ class Steps:
         self.thresholds = thresholds[places].astype(float, copy=False)
         self._below = [counts[places] for counts in below]
 
+    @classmethod
+    def from_none(cls, scoring: Scoring, thresholds: Array) -> "Steps":
+        """First the table where nothing is flagged, and then those at any thresholds, from the highest down."""
+        steps, ranking = cls(scoring, slice(0)), scoring.ranking.seen
+        steps.thresholds = np.append(np.inf, thresholds)
+        steps._below = [
+            np.append(len(run.scores), run.scores.searchsorted(thresholds))
+            for run in (ranking.positives, ranking.negatives)
+        ]
+        return steps
+
     @cached_property
     def _totals(self) -> Totals[Tally]:
         # The closure must not hold `self`: that cycle would keep these large arrays until a garbage collection.
@@ -96,6 +107,11 @@ def corner_places(scoring: Scoring) -> Array:
         positives_below[0] < len(scoring.ranking.seen.positives.scores), positives_below[1:] < positives_below[:-1]
     )
     return np.flatnonzero(gains & np.append(negatives_below[1:] < negatives_below[:-1], True))
+
+
+def spread_thresholds(scoring: Scoring, count: int) -> Array:
+    thresholds: Array = scoring.ranking.seen.steps[0][spread_places(scoring, count)].astype(float)
+    return thresholds
 
 
 def spread_places(scoring: Scoring, count: int) -> Array:
