@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-from typer.main import get_command
 from typer.testing import CliRunner
 
 from confmat.cli import app
+
+from helpers import FLAGS
 
 os.environ["MPLBACKEND"] = "Agg"
 settings.register_profile(
@@ -61,14 +62,6 @@ class Outcome:
     def json(self):
         assert self.status == 0, self.err
         return json.loads(self.out)
-
-
-def flags_of(command):
-    parameters = get_command(app).commands[command].params
-    return {name for each in parameters for name in (*each.opts, *each.secondary_opts) if name.startswith("--")}
-
-
-FLAGS = {command: flags_of(command) for command in get_command(app).commands}
 
 
 def check_advice(command, errors, output):

@@ -5,9 +5,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from hypothesis import strategies as st
+from typer.main import get_command
 
 import confmat
 from confmat import count
+from confmat.cli import app
 from confmat.tables.coded import Coded
 
 BIG = 2**53 + 1
@@ -85,3 +87,11 @@ def check_types(mypy, script, folder, monkeypatch):
     options = ["--strict", "--follow-imports=silent", "--config-file=", f"--cache-dir={cache}"]
     report, errors, status = mypy.run([*options, str(folder / "script.py")])
     assert status == 0, report + errors
+
+
+def flags_of(command):
+    parameters = get_command(app).commands[command].params
+    return {name for each in parameters for name in (*each.opts, *each.secondary_opts) if name.startswith("--")}
+
+
+FLAGS = {command: flags_of(command) for command in get_command(app).commands}

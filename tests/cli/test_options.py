@@ -8,12 +8,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import FLAGS
 from pytest import approx, raises
 
 import confmat
 from confmat import ConfmatError, count, count_multilabel, sweep
 from confmat.typing import FileOptions
+
+from helpers import FLAGS
 
 pytestmark = pytest.mark.filterwarnings("ignore::confmat.ConfmatWarning")
 

@@ -4,12 +4,13 @@ import re
 from pathlib import Path
 
 import pytest
-from conftest import FLAGS
 from PIL import Image
 from typer.testing import CliRunner
 
 import confmat
 from confmat.cli import app
+
+from helpers import FLAGS
 
 COUNTS = ("matrix", "--tp", 45, "--fn", 5, "--fp", 12, "--tn", 138)
 ANSWERS = "actual,predicted\ntech,**tech**\nsports,The answer is sports.\ntech,Not sports. Answer: tech\ntech,tech\n"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx, raises, warns
 
-from confmat import ConfmatError, ConfmatWarning, count, metrics
+from confmat import ConfmatError, ConfmatWarning, count, from_counts, metrics
 
 from helpers import noted
 
@@ -49,3 +49,9 @@ def test_a_group_with_no_positives():
     group = count([0, 0, 1], [0, 1, 1], by=["a", "a", "b"]).groups["a"]
     found = group.interval("recall")
     assert np.isnan([found.value, found.low, found.high]).all() and noted(group, "recall", "never occurs")
+
+
+def test_an_odds_ratio_has_one_interval_whichever_class_it_is_of():
+    rows = from_counts(tp=45, fn=5, fp=12, tn=138).table("diagnostic_odds_ratio")
+    first, second = ((row["value"], row["low"], row["high"]) for row in rows)
+    assert first == pytest.approx(second, rel=1e-9)

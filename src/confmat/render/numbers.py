@@ -127,6 +127,11 @@ def threshold_text(threshold: float, next_lower: float) -> str:
     return repr(threshold).removesuffix(".0")
 
 
+def rounded_threshold(threshold: float) -> str:
+    """Where the scores that lie near it are not known."""
+    return repr(float(f"{threshold:.6g}")).removesuffix(".0")
+
+
 def round_values(low: float, high: float, most: int) -> list[float]:
     """Up to `most` from `low` to `high`, in steps of 1, 2 or 5 times a power of ten."""
     least = (high - low) / (most - 1)

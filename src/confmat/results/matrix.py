@@ -14,7 +14,7 @@ from confmat.queries import building
 from confmat.queries.settings import Settings
 from confmat.render.blocks import Compact, KeyFigure, Matrix, Section
 from confmat.render.look import SHARES
-from confmat.render.numbers import count_text, figure, percent
+from confmat.render.numbers import count_text, figure, percent, rounded_threshold
 from confmat.render.room import Room
 from confmat.render.scalars import Path
 from confmat.render.wording import and_joined
@@ -130,15 +130,15 @@ class MatrixSummary(LabelSummary):
     def facts(self) -> dict[str, str]:
         return super().facts() | kept_point.facts(self)
 
-    def on_further_group_orders(self) -> list[str]:
+    def dearest_group_finding(self) -> list[str]:
         return point_blocks.dearest_group_finding(self)
 
-    def further_group_orders(self) -> list[Array]:
+    def group_orders_by_point(self) -> list[Array]:
         return point_blocks.group_orders(self)
 
     def key_figures(self) -> list[KeyFigure]:
         if "threshold" in self.grid.schema.point and self.is_binary:
-            return point_blocks.key_figures(self, f"{self.grid.schema.point['threshold']:.6g}")
+            return point_blocks.key_figures(self, rounded_threshold(self.grid.schema.point["threshold"]))
         if not self.is_binary:
             others = ["balanced_accuracy", "macro_f1"]
             return [

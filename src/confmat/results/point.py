@@ -103,8 +103,11 @@ class PointSummary(SweepSummary):
 
     def _on_the_choice(self) -> Iterator[str]:
         choice = self.choice
-        flags_nothing = choice.threshold > self._scale.scoring.extremes[1]
-        subject = "Flagging nothing" if flags_nothing else f"The threshold {self._threshold_text}"
+        subject = f"The threshold {self._threshold_text}"
+        if choice.threshold == math.inf:
+            subject = (
+                "Flagging nothing" if self._scale.scoring.extremes[1] < math.inf else "Flagging only infinite scores"
+            )
         if self.is_a_group:
             yield f"{subject} was chosen on all groups together."
             return

@@ -56,7 +56,7 @@ def _room(sharing: int, classes: int, stops: int) -> Room:
     """For one of so many views that share the page's size."""
     class_points = min(_CLASS_POINTS // max(sharing * classes, 1), 150)
     return Room(
-        classes=2000,
+        classes=2000 if sharing == 1 else max(600 // sharing, 20),
         confusions=10,
         changed_classes=max(200 // sharing, 10),
         changed_cells=10,

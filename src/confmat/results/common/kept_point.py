@@ -12,7 +12,7 @@ from confmat.queries.costs import check_amounts
 from confmat.queries.parsing import parse
 from confmat.queries.requirements import Requirement, requirements
 from confmat.queries.settings import Settings
-from confmat.render.numbers import count_text, figure, json_number, level
+from confmat.render.numbers import count_text, figure, json_number, level, rounded_threshold
 from confmat.render.wording import CELL_WORDS, and_joined, capitalized
 from confmat.results.common.label_summary import LabelSummary, prevalence_phrase
 from confmat.results.common.metric_words import condition_in_words, judged_in_words
@@ -60,7 +60,11 @@ def sentences(summary: LabelSummary) -> Iterator[str]:
         if point.get("threshold") == math.inf:
             yield f"Flagging nothing was chosen beforehand{goal}."
         else:
-            which = f"The threshold {point['threshold']:.6g} was" if "threshold" in point else "The thresholds were"
+            which = (
+                f"The threshold {rounded_threshold(point['threshold'])} was"
+                if "threshold" in point
+                else "The thresholds were"
+            )
             yield f"{which} chosen beforehand{goal}."
     if (total := total_cost(evaluation)) is not None and evaluation.sample.values.any():
         yield _on_the_cost(evaluation, total)

@@ -184,7 +184,7 @@ class LabelSummary(LabelNumbers):
         """The commonest proportions are explained by their own counts."""
         query, card = self.query(name), metric_blocks.card(self, name)
         explanation = explanations(self.is_weighted).get(query.metric.name)
-        if not explanation or query.average or not (fraction := self.fraction(name)):
+        if not explanation or query.average or not self.grid.n or not (fraction := self.fraction(name)):
             return card
         counts = counts_of(fraction, only(self.evaluation.tally, query.place or 0))
         label = "" if query.place is None else self.class_words.quoted(query.place)

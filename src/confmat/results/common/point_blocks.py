@@ -19,7 +19,7 @@ def key_figures(summary: LabelSummary, threshold: str, title: str = "Threshold")
     point = summary.grid.schema.point
     first = KeyFigure(threshold, title, "Scores of this or more are flagged")
     if point["threshold"] == math.inf and not _alerts(summary):
-        first = KeyFigure("None", title, "Nothing is flagged")
+        first = KeyFigure("Flag nothing", title)
     share = f"{percent(summary.as_named('flagged').value)} of these rows"
     alerts = KeyFigure(count_text(_alerts(summary)), f"Alerts{summary.by_weight}", share)
     if "cost" not in point:

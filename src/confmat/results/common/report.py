@@ -68,7 +68,7 @@ def _pickable(summary: Summary) -> list[Any]:
     keys, groups = list(ranked.groups), list(ranked.groups.values())
     if len(keys) <= MOST_GROUPS:
         return keys
-    orders = [np.argsort([-group.grid.n for group in groups], kind="stable"), *ranked.further_group_orders()]
+    orders = [np.argsort([-group.grid.n for group in groups], kind="stable"), *ranked.group_orders_by_point()]
     for name in ranked.group_names:
         orders.append(worst_first(ranked.query(name).metric, np.array([group.value(name) for group in groups])))
     best_rank = np.min([order.argsort() for order in orders], axis=0)
@@ -103,8 +103,8 @@ def _with_worst_group(findings: list[str], summary: Summary) -> list[str]:
     """It ends the opening. Where groups are judged by a cost or a constraint, their other metrics come last."""
     ranked, first, rest = summary.ranked_groups, findings[: _OPENING - 1], findings[_OPENING - 1 :]
     by_metric = worst_group_finding(ranked, summary.of_whom)
-    if ranked.further_group_orders():
-        return [*first, *ranked.on_further_group_orders(), *rest, *by_metric]
+    if ranked.group_orders_by_point():
+        return [*first, *ranked.dearest_group_finding(), *rest, *by_metric]
     return [*first, *by_metric, *rest]
 
 

@@ -289,12 +289,12 @@ class Summary(ABC):
         """The summary by whose values a page ranks the groups."""
         return self
 
-    def further_group_orders(self) -> list[Array]:
-        """Any other ways in which a page lists the groups, each as their places with the worst first."""
+    def group_orders_by_point(self) -> list[Array]:
+        """At a chosen threshold: the groups' places, the worst first, by its cost and by each of its constraints."""
         return []
 
-    def on_further_group_orders(self) -> list[str]:
-        """Which group is worst in those ways, if that matters more than the groups' metrics do."""
+    def dearest_group_finding(self) -> list[str]:
+        """Nothing, unless the rows have a cost."""
         return []
 
     # The blocks

@@ -137,8 +137,11 @@ class Scoring:
     def next_lower(self, thresholds: Array) -> Array:
         """The highest score below each threshold."""
         runs = (self.ranking.seen.positives, self.ranking.seen.negatives)
-        below = [np.append(-np.inf, run.scores)[run.scores.searchsorted(thresholds)] for run in runs]
-        highest: Array = np.maximum(*below)
+        highest = np.full(thresholds.shape, -np.inf)
+        for run in runs:
+            below = run.scores.searchsorted(thresholds)
+            has_any = below > 0
+            highest[has_any] = np.maximum(highest[has_any], run.scores[below[has_any] - 1])
         return highest
 
     @property

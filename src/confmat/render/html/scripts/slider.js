@@ -29,6 +29,7 @@ function setUpSlider(view, slider) {
 
   // The page holds no rows, so a number that lies between two stops has no figures of its own.
   function type() {
+    if (typed.value === setting.text) return;
     const text = typed.value.trim().replace("−", "-").replace(/^(-?\d*),(\d+)$/, "$1.$2");
     const value = text ? Number(text) : NaN;
     if (!Number.isFinite(value)) return moveTo(setting.stop, setting.text, "Type a number, such as the threshold shown.");
@@ -44,6 +45,7 @@ function setUpSlider(view, slider) {
 
   range.addEventListener("input", () => moveTo(last - range.valueAsNumber));
   typed.addEventListener("change", type);
+  typed.addEventListener("keydown", (event) => event.key === "Enter" && type());
   reset.addEventListener("click", () => moveTo(slider.start));
   none.addEventListener("click", () => moveTo(0));
   if (setting) show();

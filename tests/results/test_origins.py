@@ -1,0 +1,85 @@
+"""A report says what was evaluated, and calls the classes what a reader would."""
+
+import html
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import confmat
+
+ROWS = "id,arm,is_fraud,old,new,risk\n1,a,1,1,1,0.9\n2,a,0,1,0,0.4\n3,a,1,0,1,0.3\n4,b,0,0,0,0.1\n"
+
+
+def facts(page):
+    section = re.search(r'<section class="facts">.*?</section>', page, re.DOTALL)[0]
+    return {title: html.unescape(text) for title, text in re.findall(r"<dt>(.*?)</dt><dd>(.*?)</dd>", section)}
+
+
+@pytest.fixture
+def path(write):
+    Path("secret").mkdir()
+    return write(ROWS, "secret/rows.csv")
+
+
+def test_the_file_the_columns_the_filter_and_the_threshold(path):
+    cm = confmat.sweep("is_fraud", "risk", data=path, where={"arm": "a"}).at(0.35)
+    expected = {
+        "File": "rows.csv",
+        "Only rows where": "arm is a",
+        "Column of actuals": "is_fraud",
+        "Column of scores": "risk",
+        "Threshold": "0.35",
+        "Positive class": "fraud, written as 1",
+    }
+    cm.save("secret/kept.json")
+    assert "secret" not in Path("secret/kept.json").read_text()
+    for page in (cm.report(), confmat.load("secret/kept.json").report()):
+        assert expected.items() <= facts(page).items() and "secret" not in page
+
+
+def test_merged_tables_name_all_their_sources(path, write):
+    parts = [
+        confmat.count("is_fraud", column, data=file)
+        for column, file in (("old", path), ("new", write(ROWS, "more.csv")))
+    ]
+    found = facts(sum(parts).report())
+    assert (found["File"], found["Column of predictions"]) == ("rows.csv and more.csv", "old and new")
+
+
+@pytest.mark.parametrize("layout", ["wide", "files", "files by id"])
+def test_one_model_of_a_leaderboard_has_only_its_own_source(path, write, layout):
+    if layout == "wide":
+        board, expected = confmat.rank("is_fraud", ["old", "new"], data=path), ("rows.csv", "new")
+    else:
+        files = [write(ROWS, f"{model}.csv") for model in ("old", "new")]
+        board = confmat.rank("is_fraud", "old", data=files, id="id" if layout == "files by id" else None)
+        expected = ("new.csv", "old")
+    found = facts(board["new"].report())
+    assert (found["Model"], found["File"], found["Column of predictions"]) == ("new", *expected)
+
+
+def test_matrices_that_were_counted_apart_are_named_by_what_differs(path):
+    one, other = (confmat.count("is_fraud", "new", data=path, where={"arm": arm}) for arm in "ab")
+    comparison = confmat.compare(one, other)
+    assert str(comparison).startswith('The baseline is "arm is a" and the candidate is "arm is b"')
+    assert facts(comparison.report())["Candidate: only rows where"] == "arm is b"
+
+
+@pytest.mark.parametrize(
+    ("column", "labels", "keywords", "positive"),
+    [
+        ("fraud", [0, 1], {}, "fraud, written as 1"),
+        ("hasCancer", [False, True], {}, "Cancer, written as True"),
+        ("churn", ["No", "Yes"], {}, "churn, written as Yes"),
+        ("fraud", [0, 1], {"positive": 0}, "not fraud, written as 0"),
+        ("y_true", [0, 1], {}, "positive, written as 1"),
+        ("Class", [-1, 1], {}, "positive, written as 1"),
+        ("label", ["no", "yes"], {}, "yes"),
+        ("fraud", ["ok", "bad"], {"positive": "bad"}, "bad"),
+    ],
+)
+def test_codes_are_named_after_their_column(column, labels, keywords, positive):
+    cm = confmat.count(pd.Series(labels, name=column), labels, **keywords)
+    assert facts(cm.report())["Positive class"] == positive
