@@ -31,7 +31,7 @@ def photograph_report():
         browser = driver.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
         )
-        page = browser.new_page(viewport={"width": 1200, "height": 1130})
+        page = browser.new_page(viewport={"width": 1200, "height": 1170})
         page.set_content(report)
         page.screenshot(path=DOCS / "pictures" / "report.png")
 

@@ -83,3 +83,10 @@ def test_matrices_that_were_counted_apart_are_named_by_what_differs(path):
 def test_codes_are_named_after_their_column(column, labels, keywords, positive):
     cm = confmat.count(pd.Series(labels, name=column), labels, **keywords)
     assert facts(cm.report())["Positive class"] == positive
+
+
+def test_two_files_of_one_name(path, write):
+    found = facts(confmat.compare("is_fraud", "old", "old", data=path, candidate_data=write(ROWS)).report())
+    assert (found["Baseline"], found["Candidate"]) == tuple(
+        f"rows.csv, column old (given {which})" for which in ("first", "second")
+    )

@@ -29,7 +29,7 @@ class Column(NamedTuple):
     with_bounds: bool = False  # whether a value that is an interval is shown with its ends
     is_name: bool = False  # whether the title is the user's, and so keeps its letter case
     classes: Sequence[int] = ()  # the class that each row names, to which a page may lead
-    shading: Standing = "unclear"  # of counts, whether a page colours them as right ("better") or wrong ("worse")
+    is_shaded: bool = False  # whether it holds counts of errors, for a page to colour
 
     @property
     def texts(self) -> list[str]:

@@ -86,6 +86,13 @@ class MatrixSummary(LabelSummary):
         return least - max(optimism.at_most(self.query("accuracy")), 0) if optimism else least
 
     def body(self, room: Room) -> Iterator[Compact]:
+        yield from self.counts_and_metrics(room)
+        yield from self.on_the_point()
+
+    def on_the_point(self) -> list[str]:
+        return [*kept_point.sentences(self), *kept_point.misses_in_groups(self)]
+
+    def counts_and_metrics(self, room: Room) -> Iterator[Compact]:
         size = self.grid.size
         if 0 < size <= room.classes:
             yield self.matrix()
@@ -98,8 +105,6 @@ class MatrixSummary(LabelSummary):
         if self.has_rare_positives:
             yield from self.positive_findings()
         yield from self.against_commonest()
-        yield from kept_point.sentences(self)
-        yield from kept_point.misses_in_groups(self)
 
     def class_findings(self) -> Iterator[str]:
         cells, quoted = self.evaluation.confusions, self.class_words.quoted

@@ -157,8 +157,9 @@ class PointSummary(SweepSummary):
 
     def body(self, room: Room) -> Iterator[Compact]:
         yield metric_table(self, room)
-        yield from self._on_the_choice()
-        yield from self.decided.body(room)
+        choice, *on_new_rows = self._on_the_choice()
+        yield from (choice, *self.decided.on_the_point(), *on_new_rows)
+        yield from self.decided.counts_and_metrics(room)
 
     @cached_property
     def landmarks(self) -> list[Landmark]:

@@ -45,7 +45,7 @@ def test_counts_shares_and_totals(show):
     assert "Count: 1 Share of the actual row: 25.0%" in text(page, ".panel") and texts(page, ".examples li") == [
         HOSTILE
     ]
-    assert table(page, "Each class")[HOSTILE][:4] == ["3", "1", "2", "0"]
+    assert table(page, "Each class")[HOSTILE][:3] == ["3", "2", "0"]
     pick(page, "x")
     assert "x · 5 rows" in text(page, ".heading") and pairs(page, ".figures")["Rows that are right"] == "80.0%"
 
@@ -113,8 +113,8 @@ def test_a_table_sorts_and_unfolds(show):
 def test_tags_show_their_misses_and_false_alarms(show_run, write):
     rows = "actual,predicted,text\nAF,,one\nAF|SB,SB,two\n,SB,three\nSB,SB,four\nAF,AF|ST,five\nST,ST,six\n"
     page = show_run("eval", write(rows), "--multilabel", "--examples", "text")
-    found = {tag: cells[:4] for tag, cells in table(page, "Each tag").items()}
-    assert found == {"AF": ["3", "1", "2", "0"], "ST": ["1", "1", "0", "1"], "SB": ["2", "2", "0", "1"]}
+    found = {tag: cells[:3] for tag, cells in table(page, "Each tag").items()}
+    assert found == {"AF": ["3", "2", "0"], "ST": ["1", "0", "1"], "SB": ["2", "0", "1"]}
     assert [pairs(page, ".figures")[title] for title in ("Missed tags", "False alarms")] == ["2", "2"]
     assert texts(page, "details")[:2] == ['Missed "AF" one two', 'False alarms of "ST" five'] and not texts(
         page, ".grid"

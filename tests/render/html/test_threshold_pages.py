@@ -123,6 +123,8 @@ def test_a_curve_is_read_by_pointing(show):
     chart.press("ArrowRight")
     chart.press("Enter")
     assert float(find(page, ".typed").input_value()) < float(threshold)
+    type_threshold(page, "2,000")
+    assert texts(page, "[data-cell]") == cells_of(PAYMENTS, 2000 / 5200)
 
 
 def test_any_class_has_its_curves_and_calibration(show):

@@ -45,7 +45,7 @@ def table(
             {
                 "title": column.title if column.is_name else capitalized(column.title),
                 "is_text": column.left and not column.with_bounds,
-                "is_shaded": column.shading == "worse",
+                "is_shaded": column.is_shaded,
             }
             for column in block.columns
         ],
@@ -69,7 +69,7 @@ def _cells(column: Column) -> list[Cell]:
 
 def _shade(columns: Sequence[Column], cells: list[list[Cell]]) -> list[dict[str, Any]]:
     """Colour the counts of errors, on one scale, and give the key to it."""
-    shaded = [place for place, column in enumerate(columns) if column.shading == "worse"]
+    shaded = [place for place, column in enumerate(columns) if column.is_shaded]
     counts = np.array([columns[place].values for place in shaded], float)
     if not counts.any():
         return []

@@ -183,6 +183,12 @@ class DifferenceSummary(Summary, Generic[Own]):
         for model, name in zip_longest(MODELS, self.grid.schema.models):
             parts = [origins.listed([name]) if name else "", origins.own_source(self.grid.schema.origin, model)]
             own[capitalized(model)] = "; ".join(filter(None, parts))
+        if not self.model_names:  # such as two files of one name
+            own = {
+                title: f"{text} (given {which})"
+                for (title, text), which in zip(own.items(), ("first", "second"))
+                if text
+            }
         return {title: text for title, text in own.items() if text} | super().facts()
 
     def key_figures(self) -> list[KeyFigure]:

@@ -14,7 +14,8 @@ from confmat.render.numbers import figure
 from confmat.render.room import Room
 from confmat.render.wording import and_joined, label_text
 from confmat.results.common.metric_blocks import axis_title, of_rows
-from confmat.results.common.summary import SMALL_GROUP, Summary
+from confmat.results.common.summary import Summary
+from confmat.results.common.summary_numbers import SMALL_GROUP
 from confmat.stats.differences.gaps import Gap
 from confmat.stats.interval import Interval
 from confmat.stats.ordering import worst_first

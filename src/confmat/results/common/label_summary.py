@@ -159,8 +159,9 @@ class LabelSummary(LabelNumbers):
         counts, size = self.evaluation.counts, self.grid.size
         places = np.append(self.worst_first, np.setdiff1d(np.arange(size), self.worst_first))[: room.classes].tolist()
         errors = {"missed (false negatives)": counts.fn, "false alarms (false positives)": counts.fp}
-        shown = self._class_columns(places, {"rows": self.evaluation.support, "found": counts.tp, **errors}, room)
-        shown[3:5] = [column._replace(shading="worse") for column in shown[3:5]]
+        shown = self._class_columns(places, {"rows": self.evaluation.support, **errors}, room)
+        if self.grid.counts.tags:  # the table is then their matrix
+            shown = [column._replace(is_shaded=column.title in errors) for column in shown]
         which = f"Each {self.noun}" if size == len(places) else f"{len(places):,} of the {plural(size, self.noun)}"
         return Table(shown, f"{which}, the lowest F1 first{self.by_weight}")
 

@@ -1,20 +1,15 @@
-"""A result with its choice of metrics. Each part is computed once, and only when a block needs it."""
+"""A result with its choice of metrics, as words, blocks and plain data."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, Self, TypeAlias, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 from confmat import refusals
 from confmat.arrays import Array
-from confmat.errors import ConfmatError, listing, plural
+from confmat.errors import plural
 from confmat.formulas.registry import Metric
-from confmat.formulas.tally import Proportion
 from confmat.labels.identity import UNANSWERED, jsonable
-from confmat.messages import option
-from confmat.queries.settings import Settings
-from confmat.refusals import UnfitMethodError
 from confmat.render import columns
 from confmat.render.blocks import Column, Compact, Dots, KeyFigure, Notes, Picture, Section
 from confmat.render.names import Names
@@ -25,16 +20,10 @@ from confmat.render.wording import LONGEST_QUOTED, isolated, label_text, quoted
 from confmat.results.common import origins
 from confmat.results.common.class_words import ClassWords
 from confmat.results.common.metric_words import in_words
-from confmat.stats.designs.design import Design
-from confmat.stats.interval import Interval
-from confmat.stats.query import Query
-from confmat.stats.spread import Variation, variation
+from confmat.results.common.summary_numbers import SummaryNumbers
 from confmat.tables.counts import PREDICTED
-from confmat.tables.grid import Grid
 
-T = TypeVar("T")
 Examples: TypeAlias = Mapping[Any, Sequence[object]]
-SMALL_GROUP = 30
 OF_CLASSES = ("names", "top")
 OF_CELLS = (*OF_CLASSES, "order", "colorbar")
 OF_COUNTS = (*OF_CELLS, "show", "normalize", "margins")
@@ -47,7 +36,7 @@ class Plot(NamedTuple):
     has_panels: bool = False
 
 
-class Summary(ABC):
+class Summary(SummaryNumbers):
     title: ClassVar[str]  # of its report
     shows_examples: ClassVar[bool] = False
     of_differences: ClassVar[bool] = False  # whether its values are one model's less another's
@@ -62,99 +51,6 @@ class Summary(ABC):
         "method",
         "n",
     )
-
-    def __init__(self, grid: Grid, settings: Settings) -> None:
-        self.grid, self.classes, self.settings = grid, grid.classes, settings
-        self._estimates: dict[str, Interval] = {}
-        self._method_fitted = False
-        self.is_a_group = False  # whether its rows are one group of a result's
-
-    # The numbers
-
-    @property
-    @abstractmethod
-    def names(self) -> list[str]:
-        """The headline metrics, as they are spelled in text."""
-
-    @property
-    def shown_names(self) -> list[str]:
-        """The headline metrics that a reader sees, in the order that suits these rows."""
-        return self.names
-
-    @property
-    @abstractmethod
-    def group_names(self) -> list[str]:
-        """The metrics on which groups are set side by side."""
-
-    @property
-    @abstractmethod
-    def groups(self) -> Mapping[Any, Self]: ...
-
-    @property
-    @abstractmethod
-    def design(self) -> Design: ...
-
-    @abstractmethod
-    def query(self, name: str) -> Query: ...
-
-    @abstractmethod
-    def _estimate(self, name: str, method: str | None) -> Interval: ...
-
-    @abstractmethod
-    def value(self, name: str) -> float:
-        """Without the cost of an interval."""
-
-    def variation(self, name: str) -> Variation:
-        """Over the groups."""
-        return variation({key: group.value(name) for key, group in self.groups.items()})
-
-    def fraction(self, name: str) -> Proportion | None:
-        """If the metric is a share of rows."""
-        return None
-
-    def class_fractions(self, name: str) -> Proportion | None:
-        return None
-
-    def estimate(self, name: str) -> Interval:
-        if name not in self._estimates:
-            self._estimates[name] = self.by_first_fit(lambda method: self._estimate(name, method))
-        return self._estimates[name]
-
-    def by_first_fit(self, estimate: Callable[[str | None], T]) -> T:
-        """By the first of the settings' methods that fits, else by the usual one."""
-        for method in self.settings.methods:
-            with suppress(UnfitMethodError):
-                found = estimate(method)
-                self._method_fitted = True
-                return found
-        return estimate(None)
-
-    @property
-    def keywords_taken(self) -> set[str]:
-        """The settings' keywords that change a figure of this summary."""
-        return {key for name in self.names for key in self.settings.keywords_for(name)}
-
-    def takes_a_method(self) -> bool:
-        for name in self.names:
-            self.estimate(name)
-        return self._method_fitted
-
-    def check_settings(self) -> None:
-        """Refuse a keyword or a method that would change nothing."""
-        if self.settings.keywords and (unused := self.settings.keywords.keys() - self.keywords_taken):
-            raise ConfmatError(
-                f"{option(min(unused))} applies to none of the metrics shown ({listing(self.names, 3)}).",
-                f"Name a metric that takes it with {option('metrics')}, or leave it out.",
-            )
-        if self.settings.methods and not self.takes_a_method():
-            raise ConfmatError(
-                f"The method {listing(self.settings.methods)} fits none of the metrics shown.",
-                f"Leave {option('method')} out, and each gets its usual interval.",
-            )
-
-    @property
-    def is_small(self) -> bool:
-        return self.grid.n < SMALL_GROUP
 
     def judged_on(self, metric: Metric) -> "Summary":
         """The summary that a requirement on this metric is about."""
@@ -195,7 +91,7 @@ class Summary(ABC):
 
     @cached_property
     def class_words(self) -> ClassWords:
-        return ClassWords(self.classes, self.grid.schema.origin)
+        return ClassWords(self.classes, () if self.grid.counts.tags else self.grid.schema.origin)
 
     def class_names_at(self, places: Iterable[int], room: Room) -> list[str]:
         """One past the last class is no answer."""

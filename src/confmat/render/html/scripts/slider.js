@@ -30,7 +30,9 @@ function setUpSlider(view, slider) {
   // The page holds no rows, so a number that lies between two stops has no figures of its own.
   function type() {
     if (typed.value === setting.text) return;
-    const text = typed.value.trim().replace("−", "-").replace(/^(-?\d*),(\d+)$/, "$1.$2");
+    const given = typed.value.trim().replace("−", "-");
+    const hasThousands = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(given); // as the charts write them
+    const text = given.replaceAll(",", hasThousands ? "" : ".");
     const value = text ? Number(text) : NaN;
     if (!Number.isFinite(value)) return moveTo(setting.stop, setting.text, "Type a number, such as the threshold shown.");
     const distances = Array.from({ length: last + 1 }, (_, stop) => {
