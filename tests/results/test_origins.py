@@ -73,7 +73,8 @@ def test_matrices_that_were_counted_apart_are_named_by_what_differs(path):
         ("fraud", [0, 1], {}, "fraud, written as 1"),
         ("hasCancer", [False, True], {}, "Cancer, written as True"),
         ("churn", ["No", "Yes"], {}, "churn, written as Yes"),
-        ("fraud", [0, 1], {"positive": 0}, "not fraud, written as 0"),
+        ("fraud", [0, 1], {"positive": 0}, "positive, written as 0"),
+        ("not_fraud", [0, 1], {}, "positive, written as 1"),
         ("y_true", [0, 1], {}, "positive, written as 1"),
         ("Class", [-1, 1], {}, "positive, written as 1"),
         ("label", ["no", "yes"], {}, "yes"),
@@ -90,3 +91,24 @@ def test_two_files_of_one_name(path, write):
     assert (found["Baseline"], found["Candidate"]) == tuple(
         f"rows.csv, column old (given {which})" for which in ("first", "second")
     )
+
+
+def test_a_filter_or_threshold_of_only_some_merged_parts(path):
+    one, other = (confmat.sweep("is_fraud", "risk", data=path, where={"arm": arm}).at(0.35) for arm in "ab")
+    found = facts((one + other).report())
+    assert found["Threshold"] == "0.35" and found["Filters of some merged parts"] == "arm is a and arm is b"
+    page = (one + confmat.count("is_fraud", "old", data=path) + one).report()
+    assert not {"Threshold", "Only rows where"} & facts(page).keys() and "where arm" not in page
+
+
+@pytest.mark.parametrize(
+    ("cost", "said"),
+    [
+        ({"fp": 5, "fn": 100}, "each false positive costs 5 and each false negative costs 100"),
+        ({(1, 0): 7}, 'each "1" taken for "0" costs 7'),
+        ([[0, 1], [7, 0]], "by actual and then predicted class: (0, 1) and (7, 0)"),
+    ],
+)
+def test_the_costs_behind_an_expected_cost(cost, said):
+    for result in (confmat.count([0, 1], [1, 1]), confmat.compare([0, 1], [1, 1], [0, 0])):
+        assert facts(result.report(cost=cost))["Costs"] == said

@@ -22,7 +22,7 @@ from confmat.results.common import kept_point, point_blocks
 from confmat.results.common.counted import Counted
 from confmat.results.common.label_numbers import AVERAGES
 from confmat.results.common.label_summary import LabelSummary
-from confmat.results.common.metric_blocks import metric_table
+from confmat.results.common.metric_blocks import key_figure, metric_table
 from confmat.results.common.summary import Examples
 from confmat.stats.differences.paired import least_gain_over_constant
 from confmat.stats.samples.tallying import Pairs
@@ -145,10 +145,10 @@ class MatrixSummary(LabelSummary):
         if "threshold" in self.grid.schema.point and self.is_binary:
             return point_blocks.key_figures(self, rounded_threshold(self.grid.schema.point["threshold"]))
         if not self.is_binary:
-            others = ["balanced_accuracy", "macro_f1"]
             return [
                 self.named_figure("accuracy", "Rows that are right"),
-                *map(self.named_figure, others),
+                key_figure("balanced_accuracy", self.as_named("macro_recall")),  # they are one, and share an interval
+                self.named_figure("macro_f1"),
                 self._errors(),
             ]
         rates = [self.named_figure("recall", "Positives found"), self.named_figure("specificity", "Negatives cleared")]

@@ -173,8 +173,11 @@ class PointSummary(SweepSummary):
         return point_readings(steps, stops.start, self.choice, self.is_a_group)
 
     def sections(self, room: Room, examples: Examples) -> Iterator[Section]:
-        yield from point_blocks.group_table(self.decided, room)
-        yield from super().sections(room, examples)
+        for section in (*point_blocks.group_table(self.decided, room), *super().sections(room, examples)):
+            if isinstance(section, Groups):  # which do not follow the slider
+                title = f"{section.table.title}, at the recommended threshold"
+                section = section._replace(table=section.table._replace(title=title))
+            yield section
 
     def _page_charts(self, room: Room) -> list[Curves]:
         rule, others = kept_point.cost_rule(self.choice.terms), super()._page_charts(room)

@@ -98,6 +98,13 @@ class Changes(NamedTuple):
     def take(self, cells: Array) -> "Changes":
         return Changes(*(column[cells] for column in self))
 
+    def at_same_sizes(self, first: Confusions, second: Confusions) -> "Changes":
+        """The first's counts scaled to the second's class sizes. A class that the first lacks shows no change."""
+        had, has = first.row_totals[self.actual], second.row_totals[self.actual]
+        with quietly():
+            scaled = np.where(had > 0, self.before * (has / had), self.after)
+        return self._replace(before=np.where(np.isclose(scaled, self.after, rtol=1e-9, atol=0), self.after, scaled))
+
     def largest_in_errors(self, most: int | None = None) -> "Changes":
         changed = ((self.before != self.after) & (self.actual != self.predicted)).nonzero()[0]
         return self.take(changed[(-np.abs(self.change[changed])).argsort(kind="stable")[:most]])

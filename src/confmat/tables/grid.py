@@ -101,11 +101,14 @@ class Grid(Table):
         return cautions
 
     @property
+    def on_dropped(self) -> list[str]:
+        return [notes.on_skipped(cause, rows) for cause, rows in self.skipped.items() if cause.reason == "dropped"]
+
+    @property
     def notes(self) -> list[str]:
-        asked = [notes.on_skipped(cause, rows) for cause, rows in self.skipped.items() if cause.reason == "dropped"]
         extracted = {self.counts.title_of(model): self.extracted(model) for model in self.counts.models}
         read = [notes.on_extracted(model, rows) for model, rows in extracted.items() if rows]
-        return [*self.schema.notes, *read, *self.cautions, *asked]
+        return [*self.schema.notes, *read, *self.cautions, *self.on_dropped]
 
     def part(self, counts: Counts) -> "Grid":
         """Other counts over the same classes, such as one group's or one model's."""

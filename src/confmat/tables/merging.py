@@ -9,6 +9,7 @@ from confmat.arrays import side_by_side
 from confmat.errors import ConfmatError, listing, plural, shown
 from confmat.labels.identity import joined_order
 from confmat.messages import either
+from confmat.tables import origin
 from confmat.tables.aligning import align
 from confmat.tables.counts import Counts, Scores
 from confmat.tables.grid import Grid
@@ -94,7 +95,7 @@ def _joined(first: Schema, second: Schema) -> Schema:
         infer_positive=first.infer_positive and second.infer_positive,
         case=_agreed(either("case=", "case"), first.case, second.case),
         notes=tuple(dict.fromkeys((*first.notes, *second.notes))),
-        origin=tuple(dict.fromkeys((*first.origin, *second.origin))),
+        origin=origin.joined(first.origin, second.origin),
         independent=first.independent and second.independent,
         models=_agreed("the models' names", first.models or None, second.models or None) or (),
         ranking=_agreed("the metric that they rank by", first.ranking or None, second.ranking or None) or {},

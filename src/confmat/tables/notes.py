@@ -23,6 +23,7 @@ _WHY_UNANSWERED = {
     NO_LABEL: "with no label found",
     SEVERAL_LABELS: "with several labels found",
 }
+_ALSO = ", since they count as wrong. So they also lower F1, and raise the false positive rate"
 _MOST_TO_TRY = 10  # unanswered texts
 _AROUND_WORDS = ".,;:!?*_`'\"()[]{}"
 
@@ -41,7 +42,7 @@ def on_unanswered(model: str, causes: Counter[Missing], labels: Container[Value]
     whose = "" if model == PREDICTED.name else f" by the {model}"
     statement = (
         f"{plural(causes.total(), 'row')} went unanswered{whose} ({_by_reason(causes)}). Such rows lower "
-        "accuracy, recall and specificity."
+        f"accuracy, recall and specificity{in_a_report(_ALSO, '')}."
     )
     advice = f"{option('extract', True)} takes the label that an answer names." if _name_labels(causes, labels) else ""
     return Message(statement, advice, f"{option('missing', 'drop')} leaves them out.")

@@ -24,3 +24,15 @@ def of_some_models(origin: Origin, new_names: Mapping[str, str]) -> Origin:
     """Without the other models' facts. A model that is alone has none of its own."""
     names = {"": "", **(new_names if len(new_names) > 1 else dict.fromkeys(new_names, ""))}
     return tuple(fact._replace(model=names[fact.model]) for fact in origin if fact.model in names)
+
+
+def joined(first: Origin, second: Origin) -> Origin:
+    """Of two tables that are added together. A filter or a threshold that only one has holds for some of the rows."""
+    shared = {*first} & {*second}
+    facts = (
+        fact._replace(kind=f"{fact.kind} of a part")
+        if fact.kind in ("filter", "threshold") and fact not in shared
+        else fact
+        for fact in (*first, *second)
+    )
+    return tuple(dict.fromkeys(facts))

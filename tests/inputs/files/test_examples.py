@@ -62,3 +62,8 @@ def test_tags(run, write, layout):
         for title, is_error in (("Missed", actual & ~given), ("False alarms of", given & ~actual)):
             shown = re.findall(r">(\d+)<", lists[f"{title} {name}"])
             assert list(map(int, shown)) == is_error[:, place].nonzero()[0][:3].tolist()
+
+
+def test_an_empty_column_is_refused(run, write):
+    outcome = run("eval", write("actual,predicted,text\na,a,\nb,a,\n"), "--examples", "text", "--html", "out.html")
+    assert outcome.status == 2 and "'text' is empty" in outcome.err

@@ -64,3 +64,35 @@ def test_a_leaderboard(show):
     find(page, ".layer").select_option(label="forest")
     assert texts(page, ".grid td button")[:3] == ["70", "30", "0"]
     assert "svm (baseline)" in text(show(board.pair("svm", "forest").report()), "thead")
+
+
+def test_samples_of_different_sizes_are_brought_to_one(show):
+    old, new = confmat.from_counts(tp=90, fn=10, fp=100, tn=900), confmat.from_counts(tp=5, fn=5, fp=1, tn=99)
+    page = show(confmat.compare(old, new).report())
+    assert (
+        texts(page, ".grid b") == ["+9", "−9", "+4", "−4"]
+        and "at the candidate's class sizes" in find(page, ".layer").text_content()
+    )
+    assert [cell.get_attribute("class")[1] == "-" for cell in find(page, ".grid td:not(.total)").all()] == [
+        False,
+        False,
+        True,
+        True,
+    ]
+
+
+def test_a_fall_that_the_tolerance_lets_pass_is_not_hidden(show_run, write):
+    rows = pd.DataFrame({"actual": ACTUAL, "old": np.where(ACTUAL == "eel", "cat", ACTUAL), "new": NEW})
+    page = show_run(
+        "compare",
+        write(rows.to_csv(index=False)),
+        "--baseline",
+        "old",
+        "--candidate",
+        "new",
+        "--fail-on-regression",
+        "--tolerance",
+        0.4,
+    )
+    assert pairs(page, ".figures")["Verdict"] == "Better, with tolerated falls"
+    assert texts(page, ".warning")[0].startswith('It loses ground in the recall of "cat"')

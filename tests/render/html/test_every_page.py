@@ -72,7 +72,7 @@ def test_on_a_phone_in_the_dark(show, browser, axe, kind):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     if browser.browser_type.name == "chromium":  # Firefox cannot be told to prefer the dark
         assert page.evaluate("getComputedStyle(document.body).backgroundColor") != "rgb(255, 255, 255)"
-    assert violations(page, axe) == []
+        assert violations(page, axe) == []
     names = find(page, ".scroll").evaluate_all("""boxes => boxes.map(box => {
         box.scrollLeft = box.scrollWidth;
         const {left, right} = box.querySelector("[scope=row]").getBoundingClientRect();

@@ -162,3 +162,13 @@ def test_examples_are_whole_or_marked_as_cut(show_run, write):
     find(page, ".grid td button").nth(2).click()
     assert find(page, ".examples li").inner_text() == "a riddle\nIt answered: I cannot\ntell."
     assert "cannot" not in show_run(*arguments).locator("body").inner_text()
+
+
+def test_rows_with_no_answer_are_explained_or_warned_of(show):
+    rows = [1, 1, 1, 0], [1, 0, None, 0]
+    page = show(confmat.count(*rows).report())
+    assert "raise the false positive rate" in text(page, ".warning")
+    assert "2 × 1 / (2 × 1 + 0 + 2). The last count includes 1 unanswered." in text(page, ".why")
+    assert texts(show(confmat.count(*rows, missing="drop").report()), ".warning") == [
+        "Skipped 1 row where there is no answer."
+    ]

@@ -131,6 +131,8 @@ def _examples_for(counted: "CountedFiles", column: str, shown: Classes) -> dict[
 
     # One more character than a page shows lets it tell that a text goes on.
     labels, found = [*shown.labels, None], examples_by_cell(counted, column, LONGEST + 1)
+    if not found:
+        raise ConfmatError(f"--examples has nothing to show: the column {column!r} is empty in every scored row.")
     return {
         (*group, labels[actual], labels[predicted]): [Example(*each) for each in examples]
         for (*group, actual, predicted), examples in found.items()

@@ -8,7 +8,7 @@ import numpy as np
 
 from confmat.arrays import Array
 from confmat.render.blocks import Curves, Dots, Line, Observed
-from confmat.render.html.methods import method_name, on_methods
+from confmat.render.html.methods import method_name
 from confmat.render.html.pool import Pool
 from confmat.render.numbers import bounds_text, count_text, figure, interval_text, level, round_values, threshold_text
 from confmat.render.wording import capitalized
@@ -78,7 +78,7 @@ def _observed(observed: Observed, confidence: float, pool: Pool) -> dict[str, An
     }
 
 
-def dots(block: Dots, confidence: float) -> dict[str, Any]:
+def dots(block: Dots) -> dict[str, Any]:
     """For one series. Each place is a percentage of the width."""
     (series,) = block.series.values()
     ends = np.array([(found.value, found.low, found.high) for found in series])
@@ -96,5 +96,4 @@ def dots(block: Dots, confidence: float) -> dict[str, Any]:
         for name, found, verdict, at in zip(block.names, series, block.verdicts, places.round(1).tolist())
     ]
     key = {verdict: capitalized(words) for verdict, words in block.key.items() if verdict in block.verdicts}
-    note = on_methods((found.method for found in series), confidence)
-    return {"title": block.title, "rows": rows, "key": key, "ends": [figure(low), figure(high)], "note": note}
+    return {"title": block.title, "rows": rows, "key": key, "ends": [figure(low), figure(high)]}

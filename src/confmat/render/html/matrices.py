@@ -139,13 +139,19 @@ class MatrixView:
         return counts | look | {"title": title, "texts": self._pool.add(map(percent, shares.tolist()))}
 
     def change_layer(self, block: ChangeMatrix) -> dict[str, Any]:
-        before, after = block.before.cells, block.after.cells
-        change = self._counts(after) - self._counts(before)
+        changes, size = block.changes, block.after.cells.size
+        sums = (sum_by(changes.actual, changes.change, size), sum_by(changes.predicted, changes.change, size + 1))
+        # Errors of rounding would show as tiny changes.
+        least = 1e-9 * np.abs(changes.change).sum()
+        cells = Confusions(
+            changes.actual, changes.predicted, changes.change, *(each * (abs(each) > least) for each in sums)
+        )
+        change = self._counts(cells)
         colouring = colours.of_changes(change, self._is_right)
         return {
             "title": block.title,
             "margins": None,
-            **self._amounts(change, self._totals(after) - self._totals(before), are_changes=True),
+            **self._amounts(change, self._totals(cells), are_changes=True),
             "shades": self._pool.add(shades_of(colouring).tolist()),
             "key": key_of(colouring, ("Better", "Worse"), count_text),
             "unit": "more or fewer",

@@ -79,6 +79,7 @@ class _View:
     def __init__(self, part: Part, confidence: float, share: Share, pool: Pool, views: Mapping[Any, int]) -> None:
         self._part, self._confidence, self._share, self._pool, self._views = part, confidence, share, pool, views
         self._data: dict[str, Any] = {}  # for the script
+        self._by_weight = {"by_weight": ", by weight" if part.is_weighted else ""}
         self._classes: dict[int, int] = {}
         self._slider: SliderView | None = None
 
@@ -124,11 +125,11 @@ class _View:
             case blocks.ChartsByClass():
                 return "charts", self._charts(*block)
             case blocks.Dots():
-                return "dots", charts.dots(block, self._confidence)
+                return "dots", charts.dots(block)
             case blocks.Slider():
                 self._slider = SliderView(block, self._pool)
                 self._data["slider"] = self._slider.content["data"]
-                return "slider", self._slider.content
+                return "slider", self._slider.content | self._by_weight
             case blocks.SliderCards():
                 assert self._slider
                 cards = [self._slider.card(card, self._confidence) for card in block.cards]
@@ -160,7 +161,7 @@ class _View:
         self._data["matrix"] = content["data"]
         if len(places) > 2:
             self._classes = {place: own for own, place in enumerate(places.tolist())}
-        return content | {"by_weight": ", by weight" if self._part.is_weighted else ""}
+        return content | self._by_weight
 
     def _charts(self, title: str, noun: str, sets: Sequence[tuple[str, Sequence[object]]]) -> dict[str, Any]:
         self._data["charts"] = [

@@ -10,57 +10,24 @@ _CODES = ({0, 1}, {-1, 1})  # False and True are among them
 _ANSWERS = ({"no", "yes"}, {"false", "true"})
 # Parts of a column's name that do not say what is looked for. With one of the second kind, none does.
 _FILLERS = frozenset({"is", "has", "was", "true", "actual", "gold", "flag", "label", "status", "class", "target"})
-_VAGUE = frozenset(
-    [
-        "y",
-        "truth",
-        "ground",
-        "labels",
-        "targets",
-        "actuals",
-        "outcome",
-        "result",
-        "diagnosis",
-        "obs",
-        "observed",
-        "reference",
-        "expected",
-        "answer",
-        "response",
-        "value",
-        "test",
-        "train",
-        "val",
-        "gt",
-        "real",
-        "human",
-        "correct",
-        "column",
-        "unnamed",
-        "sentiment",
-        "sex",
-        "gender",
-        "category",
-        "type",
-        "group",
-        "decision",
-        "verdict",
-        "standard",
-        "biopsy",
-        "pathology",
-        "rater",
-        "annotator",
-        "expert",
-        "manual",
-    ]
-)
+_VAGUE_WORDS = """
+    not no non y truth ground labels targets actuals outcome result diagnosis obs observed reference expected answer
+    response value test train val gt real human correct column unnamed sentiment sex gender category type group
+    decision verdict standard biopsy pathology rater annotator expert manual
+"""
+_VAGUE = frozenset(_VAGUE_WORDS.split())
 
 
 class ClassWords:
     def __init__(self, classes: Classes, origin: Origin) -> None:
         self.names: tuple[str, ...] = ()  # in place of the labels, if those say too little
         self._is_plain = False  # whether the names are ours, and need no quotes
-        if (yes := _place_of_yes(classes)) is not None and (subject := _subject(origin)):
+        # Where no is the positive class, sentences would speak of what is not "not fraud".
+        if (
+            (yes := _place_of_yes(classes)) is not None
+            and classes.positive != 1 - yes
+            and (subject := _subject(origin))
+        ):
             self.names = (f"not {subject}", subject) if yes else (subject, f"not {subject}")
         elif classes.positive is not None and len(classes.labels) == 2 and set(classes.labels) in _CODES:
             self.names = ("negative", "positive") if classes.positive else ("positive", "negative")

@@ -13,6 +13,7 @@ from confmat.render.room import Room
 from confmat.render.wording import quoted
 from confmat.results.common.difference_summary import DifferenceSummary
 from confmat.results.common.label_summary import LabelSummary
+from confmat.stats.confusions import Changes
 from confmat.stats.differences.changes import Change, Tested, level_for
 from confmat.stats.differences.contrast import Contrast
 from confmat.stats.interval import Interval
@@ -64,6 +65,18 @@ class ContrastNumbers(DifferenceSummary[LabelSummary]):
     @cached_property
     def _recalls(self) -> tuple[Array, Array]:
         return self.contrast.before.class_values(self._recall), self.contrast.after.class_values(self._recall)
+
+    @cached_property
+    def are_sizes_unlike(self) -> bool:
+        before, after = self.contrast.before.confusions, self.contrast.after.confusions
+        return not self.is_paired and not np.allclose(before.row_totals, after.row_totals, rtol=1e-9, atol=0)
+
+    @cached_property
+    def cell_changes(self) -> Changes:
+        """Otherwise a smaller sample would seem to make fewer errors."""
+        if not self.are_sizes_unlike:
+            return self.contrast.changes
+        return self.contrast.changes.at_same_sizes(self.contrast.before.confusions, self.contrast.after.confusions)
 
     @cached_property
     def regressions(self) -> list[int]:

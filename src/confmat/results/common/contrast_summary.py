@@ -84,9 +84,6 @@ class ContrastSummary(ContrastNumbers):
         return [*found[:1], *self._on_growth(), *found[1:]]
 
     def _on_growth(self) -> Iterator[str]:
-        """Counts tell nothing where the two matrices are of different rows."""
-        if not self.is_paired:
-            return
         moved, quoted_class = self._moved(grew=True, most=2), self.class_words.quoted
         listed = []
         for actual, predicted, before, after in moved.listed():
@@ -94,10 +91,14 @@ class ContrastSummary(ContrastNumbers):
             listed.append(f"{quoted_class(actual)} {how} (from {count_text(before)} to {count_text(after)})")
         if listed:
             subject = "errors that grew most are" if len(listed) > 1 else "only error that grew is"
-            yield f"The {subject} {and_joined(listed)}{self.by_weight}."
+            yield f"The {subject} {and_joined(listed)}{self.by_weight}{self._on_scaling}."
+
+    @property
+    def _on_scaling(self) -> str:
+        return ", at the candidate's class sizes" if self.are_sizes_unlike else ""
 
     def _moved(self, grew: bool, most: int) -> Changes:
-        moved = self.contrast.changes.largest_in_errors()
+        moved = self.cell_changes.largest_in_errors()
         return moved.take(((moved.change > 0) == grew).nonzero()[0][:most])
 
     @cached_property
@@ -152,13 +153,13 @@ class ContrastSummary(ContrastNumbers):
             *self.model_columns((columns.counts("", counts) for counts in (moved.before, moved.after)), room),
             Column("change", moved.change.tolist(), signed_count),
         ]
-        yield Table(shown, title)
+        yield Table(shown, title + self._on_scaling)
 
     def tables(self, room: Room) -> Iterator[Compact]:
         yield self.difference_table(room)
         if self.grid.size > 2:
             yield from self._recall_table(room)
-        moved = self.contrast.changes.largest_in_errors(room.changed_cells)
+        moved = self.cell_changes.largest_in_errors(room.changed_cells)
         yield from self._moved_table(moved, "The errors that moved most", room)
         yield from self.group_table(room)
         if room.every_matrix and 0 < self.grid.size <= room.classes:
@@ -183,7 +184,7 @@ class ContrastSummary(ContrastNumbers):
         before, after = (
             own.plotted_matrix(room, title) for own, title in zip((self.before, self.after), self.model_titles(room))
         )
-        return ChangeMatrix(self.difference_title(room), self.contrast.changes, before, after)
+        return ChangeMatrix(self.difference_title(room) + self._on_scaling, self.cell_changes, before, after)
 
     def _tag_errors(self, room: Room) -> Table:
         """The tags whose errors grew most come first."""
@@ -193,7 +194,8 @@ class ContrastSummary(ContrastNumbers):
         for what, errors in (("missed by", (before.fn, after.fn)), ("false alarms of", (before.fp, after.fp))):
             for title, counts in zip(self.model_titles(room), errors):
                 shown.append(columns.counts(f"{what} {title}", counts[places])._replace(is_shaded=True))
-        return Table(shown, "The errors of each tag")
+        note = "The two models were tried on different rows, so their counts are out of different totals."
+        return Table(shown, "The errors of each tag", note=note if self.are_sizes_unlike else "")
 
     def picture(self, room: Room, examples: Examples) -> ChangeMatrix | Table | None:
         if not room.details or not self.grid.size:

@@ -135,8 +135,15 @@ class DifferenceSummary(Summary, Generic[Own]):
         )
         if self._why_untested:
             return [f"There is no verdict, since {self._why_untested}.", *figures]
-        said = verdict.sentences(self.changes, self.tested, self.settings.tolerance, self.model_names, self.class_words)
-        return [*said, *figures, *self._further_findings()]
+        said = verdict.sentence(self.changes, self.tested, self.model_names, self.class_words)
+        return [said, *self.warnings, *figures, *self._further_findings()]
+
+    @property
+    def warnings(self) -> list[str]:
+        """A fall that the tolerance lets pass."""
+        return (
+            [] if self._why_untested else verdict.on_tolerated(self.changes, self.settings.tolerance, self.class_words)
+        )
 
     @property
     def heading(self) -> str:
@@ -195,11 +202,15 @@ class DifferenceSummary(Summary, Generic[Own]):
         name, change = self.headline, self.estimate(self.headline)
         gate = f"The regression gate {'fails' if self.failures else 'passes'}"
         standing: Standing = "worse" if self.failures else "better" if self.verdict == "better" else "unclear"
+        said = capitalized(self.verdict)
+        if self.warnings and not self.failures:
+            gate, standing = f"{gate}, with a tolerance of {self.settings.tolerance:g}", "unclear"
+            said += ", with tolerated falls"
         before, after = (value_in_words(name, value) for value in self.values(name))
         if before == after and change.value:
             before, after = (figure(value, digits_between(*self.values(name))) for value in self.values(name))
         return [
-            KeyFigure(capitalized(self.verdict), "Verdict", gate, standing=standing),
+            KeyFigure(said, "Verdict", gate, standing=standing),
             KeyFigure(f"{before} → {after}", as_title(name), change_in_words(name, change), change.method),
         ]
 

@@ -13,9 +13,9 @@ from confmat.queries.parsing import parse
 from confmat.queries.requirements import Requirement, requirements
 from confmat.queries.settings import Settings
 from confmat.render.numbers import count_text, figure, json_number, level, rounded_threshold
-from confmat.render.wording import CELL_WORDS, and_joined, capitalized
+from confmat.render.wording import and_joined, capitalized
 from confmat.results.common.label_summary import LabelSummary, prevalence_phrase
-from confmat.results.common.metric_words import condition_in_words, judged_in_words
+from confmat.results.common.metric_words import condition_in_words, judged_in_words, prices_in_words
 from confmat.stats.evaluation import Evaluation
 from confmat.stats.samples.tallying import Pairs
 from confmat.stats.thresholds.choosing import Rule, flagging_none
@@ -83,16 +83,7 @@ def _on_the_cost(evaluation: Evaluation, total: float) -> str:
         return f"{subject} is undefined, since it needs both positives and negatives."
     unit = "a row" if sample.weights.weight is None else "for each unit of weight"
     mean = figure(total / sample.values.sum())
-    return f"{subject} is {count_text(total)} in all, or {mean} {unit}, where {_prices_in_words(point)}."
-
-
-def _prices_in_words(point: Mapping[str, Any]) -> str:
-    return and_joined(
-        [
-            f"each {CELL_WORDS[cell]} costs {'its amount' if price == 'amount' else f'{price:,.10g}'}"
-            for cell, price in point["cost"].items()
-        ]
-    )
+    return f"{subject} is {count_text(total)} in all, or {mean} {unit}, where {prices_in_words(point['cost'])}."
 
 
 def constraints_of(point: Mapping[str, Any], for_group: bool = False) -> list[Requirement]:
@@ -161,7 +152,7 @@ def facts(summary: LabelSummary) -> dict[str, str]:
     if constraints := constraints_of(point):
         found["Required"] = and_joined(list(map(condition_in_words, constraints)))
     if "cost" in point:
-        found["Costs"] = f"{_prices_in_words(point)}; nothing else is charged"
+        found["Costs"] = f"{prices_in_words(point['cost'])}; nothing else is charged"
     if "prevalence" in keywords:
         found["Prevalence assumed"] = level(keywords["prevalence"])
     return found

@@ -187,9 +187,12 @@ class LabelSummary(LabelNumbers):
         explanation = explanations(self.is_weighted).get(query.metric.name)
         if not explanation or query.average or not self.grid.n or not (fraction := self.fraction(name)):
             return card
-        counts = counts_of(fraction, only(self.evaluation.tally, query.place or 0))
+        tally = only(self.evaluation.tally, query.place or 0)
+        counts = counts_of(fraction, tally)
         label = "" if query.place is None else self.class_words.quoted(query.place)
         texts = {gap: count_text(np.asarray(count).item()) for gap, count in counts.items()}
+        if query.metric.name == "f1" and (unanswered := (tally.fn - tally.answered_fn).item()):
+            explanation += f" The last count includes {count_text(unanswered)} unanswered."
         is_beside_another = self.at_prevalence(name) != name and self.at_prevalence(name) in self.names
         title = f"{card.title}, on these rows" if is_beside_another else card.title
         return card._replace(title=title, text=explanation.format(label=label, **texts))

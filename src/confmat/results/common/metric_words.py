@@ -1,11 +1,15 @@
 """Metrics, their values and conditions on them, as a sentence words them."""
 
 import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
 
 from confmat.queries.parsing import parse
 from confmat.queries.requirements import Requirement
 from confmat.render.numbers import bounds_text, count_text, figure, level, percent, signed_figure
-from confmat.render.wording import capitalized, printable, quoted
+from confmat.render.wording import CELL_WORDS, capitalized, first_few, printable, quoted
 from confmat.stats.interval import Interval
 
 _ALSO_KNOWN_AS = {"recall": "sensitivity", "precision": "PPV", "npv": "NPV", "mcc": "MCC"}
@@ -93,3 +97,21 @@ def judged_figure(condition: Requirement, value: float) -> str:
 def _digits_to_judge(condition: Requirement, value: float) -> int:
     is_met = condition.bound.is_met
     return next((digits for digits in range(3, 13) if is_met(round(value, digits)) == is_met(value)), 12)
+
+
+def prices_in_words(cost: Any) -> str:
+    """From any of the forms that `cost=` may take."""
+    if not isinstance(cost, Mapping):
+        rows = (", ".join(f"{price:,.10g}" for price in row) for row in np.asarray(cost).tolist())
+        return f"by actual and then predicted class: {first_few([f'({row})' for row in rows], 10)}"
+
+    def what(cell: Any) -> str:
+        if isinstance(cell, str):
+            return CELL_WORDS[cell]
+        return f"{quoted(cell[0])} {'left unanswered' if cell[1] is None else f'taken for {quoted(cell[1])}'}"
+
+    prices = [
+        f"each {what(cell)} costs {'its amount' if price == 'amount' else f'{price:,.10g}'}"
+        for cell, price in cost.items()
+    ]
+    return first_few(prices, 10) if prices else "each error costs 1"

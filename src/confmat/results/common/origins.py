@@ -12,6 +12,7 @@ _TITLES = {
     "file": "File",
     "truth": "File of actuals",
     "filter": "Only rows where",
+    "filter of a part": "Filters of some merged parts",
     "actual": "Column of actuals",
     "predicted": "Column of predictions",
     "score": "Column of scores",
@@ -22,6 +23,7 @@ _TITLES = {
     "frequency": "Column of counts",
     "amount": "Column of amounts",
     "threshold": "Threshold",
+    "threshold of a part": "Thresholds of some merged parts",
 }
 # What may tell two models apart, the most telling first, and how a name puts it.
 _NAMING = {
@@ -42,8 +44,8 @@ def listed(texts: Sequence[str], most: int = 6) -> str:
 
 def facts(origin: Origin) -> dict[str, str]:
     """Those that all models share. No filter is left out, since each changes what the figures are of."""
-    found = {title: texts_of(origin, kind) for kind, title in _TITLES.items()}
-    return {title: listed(texts, 50 if title == _TITLES["filter"] else 6) for title, texts in found.items() if texts}
+    found = {kind: texts_of(origin, kind) for kind in _TITLES}
+    return {_TITLES[kind]: listed(texts, 50 if kind == "filter" else 6) for kind, texts in found.items() if texts}
 
 
 def subject(origin: Origin) -> str:

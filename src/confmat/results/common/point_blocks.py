@@ -20,7 +20,9 @@ def key_figures(summary: LabelSummary, threshold: str, title: str = "Threshold")
     first = KeyFigure(threshold, title, "Scores of this or more are flagged")
     if point["threshold"] == math.inf and not _alerts(summary):
         first = KeyFigure("Flag nothing", title)
-    share = f"{percent(summary.as_named('flagged').value)} of these rows"
+    share = (
+        f"{percent(summary.as_named('flagged').value)} of {'all the weight' if summary.is_weighted else 'these rows'}"
+    )
     alerts = KeyFigure(count_text(_alerts(summary)), f"Alerts{summary.by_weight}", share)
     if "cost" not in point:
         precision = summary.named_figure(summary.at_prevalence("precision"), "An alert is right")
@@ -31,7 +33,12 @@ def key_figures(summary: LabelSummary, threshold: str, title: str = "Threshold")
     saving = KeyFigure(count_text(idle - cost), "Saving", against, standing="better" if cost < idle else "unclear")
     if cost > idle:
         saving = KeyFigure(count_text(cost - idle), "Loss", against, standing="worse")
-    return [first, KeyFigure(count_text(cost), "Cost", f"for these rows{prevalence_phrase(point)}"), saving, alerts]
+    return [
+        first,
+        KeyFigure(count_text(cost), f"Cost{summary.by_weight}", f"for these rows{prevalence_phrase(point)}"),
+        saving,
+        alerts,
+    ]
 
 
 def _alerts(summary: LabelSummary) -> float:
@@ -77,7 +84,7 @@ def group_table(summary: LabelSummary, room: Room) -> Iterator[Groups]:
     listed = group_blocks.naming_columns(summary, shown, room)
     listed.append(columns.counts(f"alerts{summary.by_weight}", (_alerts(group) for _, group in shown)))
     if "cost" in point:
-        title = f"Cost in each group{prevalence_phrase(point)}, the highest first"
+        title = f"Cost in each group{prevalence_phrase(point)}{summary.by_weight}, the highest first"
         cost, idle = np.array([_costs(group) for _, group in shown]).T
         listed += map(columns.counts, ("cost", "cost of doing nothing", "saving"), (cost, idle, idle - cost))
     for constraint in kept_point.constraints_of(point, for_group=True):

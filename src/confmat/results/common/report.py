@@ -56,9 +56,8 @@ def _examples_by_group(examples: Examples) -> dict[Any, dict[Any, Sequence[objec
     for key, texts in examples.items():
         if not isinstance(key, tuple) or len(key) not in (2, 3):
             raise ConfmatError("The keys of examples= must be (actual, predicted), or (group, actual, predicted).")
-        found.setdefault(key[0] if len(key) == 3 else _ALL_ROWS, {})[key[-2:]] = (
-            [texts] if isinstance(texts, str) else list(texts)
-        )
+        group = key[0] if len(key) == 3 else _ALL_ROWS
+        found.setdefault(group, {})[key[-2:]] = [texts] if isinstance(texts, str) else list(texts)
     return found
 
 
@@ -79,12 +78,13 @@ def _sections(
     summary: Summary, whole: Summary, examples: Examples, checked: gate.Checked, room: Room
 ) -> Iterator[Section]:
     room = summary.page_room(room)
-    findings = summary.page_findings()
+    missed = summary.warnings
+    findings = [finding for finding in summary.page_findings() if finding not in missed]
     if summary.groups:
         findings = _with_worst_group(findings, summary)
     doubts = [note for note in summary.grid.notes if isinstance(note, Doubt)]
-    cautions = [*summary.sampling_notes, *summary.grid.cautions, *doubts]
-    warnings = [*checked.warnings, *summary.warnings, *map(_for_report, cautions)]
+    cautions = [*summary.sampling_notes, *summary.grid.cautions, *summary.grid.on_dropped, *doubts]
+    warnings = [*checked.warnings, *missed, *map(_for_report, cautions)]
     if summary is not whole and summary.is_small:
         warnings.append(f"This group has only {plural(summary.grid.n, 'row')}, so its figures are rough.")
     figures = summary.key_figures() if summary.grid.n else []

@@ -74,7 +74,8 @@ def slider(summary: ScoreSummary, steps: Steps, stops: Stops, readings: Iterable
     positive = steps.classes.positive or 0
     words = ClassWords(steps.classes, summary.grid.schema.origin)
     flagged = zip(steps.tally.predicted_positives.tolist(), along(steps, "flagged").tolist())
-    alerts = [f"{count_text(count)} ({percent(share)} of rows)" for count, share in flagged]
+    whole = "the weight" if summary.is_weighted else "rows"
+    alerts = [f"{count_text(count)} ({percent(share)} of {whole})" for count, share in flagged]
     return Slider(
         steps.thresholds,
         stops.next_lower,

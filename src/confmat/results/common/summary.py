@@ -19,7 +19,7 @@ from confmat.render.scalars import Path
 from confmat.render.wording import LONGEST_QUOTED, isolated, label_text, quoted
 from confmat.results.common import origins
 from confmat.results.common.class_words import ClassWords
-from confmat.results.common.metric_words import in_words
+from confmat.results.common.metric_words import in_words, prices_in_words
 from confmat.results.common.summary_numbers import SummaryNumbers
 from confmat.tables.counts import PREDICTED
 
@@ -178,6 +178,8 @@ class Summary(SummaryNumbers):
         if (positive := self.classes.positive) is not None:
             label, words = label_text(self.classes.positive_label), self.class_words
             facts["Positive class"] = f"{words.short(positive, None)}, written as {label}" if words.names else label
+        if "cost" in self.settings.keywords:
+            facts["Costs"] = prices_in_words(self.settings.keywords["cost"])
         return facts
 
     @property

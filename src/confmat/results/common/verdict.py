@@ -1,6 +1,6 @@
 """The clear changes between two models, as a verdict and as the gate's failures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from confmat.render.numbers import from_to, p_text
 from confmat.render.wording import and_joined, first_few, quoted
@@ -17,24 +17,24 @@ def verdict_of(changes: Sequence[Change]) -> Verdict:
     return "better" if _better(changes) else "unclear"
 
 
-def sentences(
-    changes: Sequence[Change], tested: Sequence[str], tolerance: float, names: Sequence[str], classes: ClassWords
-) -> Iterator[str]:
+def sentence(changes: Sequence[Change], tested: Sequence[str], names: Sequence[str], classes: ClassWords) -> str:
     """`names` are the baseline's and the candidate's, if they have any."""
     candidate, than = (quoted(names[1]), f" than {quoted(names[0])}") if names else ("The candidate", "")
     better, worse = _listed(_better(changes), classes), _listed(_failing(changes), classes)
-    tolerated = _listed([change for change in changes if change.is_tolerated], classes)
     if better and worse:
-        yield f"The verdict is mixed. {candidate} does worse{than} in {worse}, but better in {better}."
-    elif better or worse:
-        yield f"{candidate} is {'better' if better else 'worse'}{than} in {better or worse}."
-    elif tolerated:
-        yield f"{candidate} is not clearly better{than}, and any fall may lie within the tolerance."
-    else:
-        listed = and_joined(tested, "or")
-        yield f"{candidate} is neither clearly better nor clearly worse{than} in {listed}, given how many were tested."
-    if tolerated:
-        yield f"It loses ground in {tolerated}, but not clearly by more than the tolerance of {tolerance:g}."
+        return f"The verdict is mixed. {candidate} does worse{than} in {worse}, but better in {better}."
+    if better or worse:
+        return f"{candidate} is {'better' if better else 'worse'}{than} in {better or worse}."
+    if any(change.is_tolerated for change in changes):
+        return f"{candidate} is not clearly better{than}, and any fall may lie within the tolerance."
+    listed = and_joined(tested, "or")
+    return f"{candidate} is neither clearly better nor clearly worse{than} in {listed}, given how many were tested."
+
+
+def on_tolerated(changes: Sequence[Change], tolerance: float, classes: ClassWords) -> list[str]:
+    tolerated = _listed([change for change in changes if change.is_tolerated], classes)
+    beyond = f"not clearly by more than the tolerance of {tolerance:g}"
+    return [f"It loses ground in {tolerated}, but {beyond}."] if tolerated else []
 
 
 def outcome(change: Change | None) -> str:
