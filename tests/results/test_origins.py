@@ -112,3 +112,24 @@ def test_a_filter_or_threshold_of_only_some_merged_parts(path):
 def test_the_costs_behind_an_expected_cost(cost, said):
     for result in (confmat.count([0, 1], [1, 1]), confmat.compare([0, 1], [1, 1], [0, 0])):
         assert facts(result.report(cost=cost))["Costs"] == said
+
+
+def test_a_threshold_that_is_judged_on_other_rows_names_those_that_it_was_chosen_on(path, write):
+    tuning = confmat.sweep("is_fraud", "risk", data=path, where={"arm": "a"})
+    point = tuning.choose(maximize="f1")
+    confmat.sweep("is_fraud", "risk", data=write(ROWS, "later.csv")).at(point).save("judged.json")
+    found = facts(confmat.load("judged.json").report())
+    assert (found["File"], found["Threshold chosen on"]) == ("later.csv", "rows.csv")
+    assert found["Threshold chosen on rows where"] == "arm is a" and "Only rows where" not in found
+    assert "Threshold chosen on" not in facts(tuning.at(point).report())
+
+
+def test_the_thresholds_of_tags_name_the_rows_that_they_were_chosen_on(write):
+    rows = "tags,p_a,p_b\na,0.9,0.2\nb,0.3,0.8\na;b,0.6,0.7\n"
+    tuning, later = (
+        confmat.sweep("tags", "p_*", data=write(text, name), multilabel=True)
+        for text, name in [(rows, "first.csv"), (rows + "a,0.1,0.9\n", "later.csv")]
+    )
+    points = tuning.choose(maximize="f1")
+    assert facts(later.at(points).report())["Threshold chosen on"] == "first.csv"
+    assert "Threshold chosen on" not in facts(tuning.at(points).report())

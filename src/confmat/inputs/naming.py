@@ -135,7 +135,7 @@ def find(role: str, wanted: Any, available: Sequence[Any], source: str, advice: 
         raise cannot_tell([role], available, source, advice)
     close = nearest(wanted, available)
     raise ConfmatError(
-        f"{source} has no column {shown(wanted)} for {role}.",
+        f"{source} has no column {shown(wanted)}.",
         close if close.startswith("The nearest") else "",
         f"Its columns: {listing(available, 30) or 'none'}.",
         advice,

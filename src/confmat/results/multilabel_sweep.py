@@ -15,6 +15,7 @@ from confmat.results.sweep import Sweep
 from confmat.stats.optimism import Optimism, Unchosen
 from confmat.stats.values import only
 from confmat.tables.counts import Shape
+from confmat.tables.origin import of_tuning_rows
 from confmat.tables.predicting import at_thresholds, checked_threshold, scores_of_one_label
 from confmat.typing import Goal, Label, LabelLike, MetricName, Real, SupportsItems
 
@@ -69,6 +70,8 @@ class MultilabelSweep(Scored):
             found = found.noting(f"The thresholds: {named}.")
         points = {grid.classes.find(tag, "tag"): cut for tag, cut in given.items() if isinstance(cut, Point)}
         chosen = {place: point._rechoosing_on(self[self.labels[place]]._scoring) for place, point in points.items()}
+        elsewhere = (point._scoring.grid.schema.origin for place, point in points.items() if not chosen[place])
+        found = found.coming_from(*dict.fromkeys(fact for origin in elsewhere for fact in of_tuning_rows(origin)))
         if not any(chosen.values()):
             return MultilabelMatrix(found)
         tally = MultilabelMatrix(found)._evaluation.tally

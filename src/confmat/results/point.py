@@ -39,6 +39,7 @@ from confmat.stats.query import Query
 from confmat.stats.samples.scored import Scoring
 from confmat.stats.thresholds.rechoosing import Rechoosing
 from confmat.stats.thresholds.steps import Steps
+from confmat.tables.origin import Origin, of_tuning_rows
 from confmat.tables.predicting import at_threshold
 from confmat.typing import Method, MetricName, MetricOptions
 
@@ -49,12 +50,16 @@ CHOSEN_HERE = (
 
 
 def matrix_at(
-    scoring: Scoring, threshold: float, rechoosing: Rechoosing | None, terms: Mapping[str, Any] = {}
+    scoring: Scoring,
+    threshold: float,
+    rechoosing: Rechoosing | None,
+    terms: Mapping[str, Any] = {},
+    tuning: Origin = (),
 ) -> ConfusionMatrix:
     check_amounts(terms.get("cost", {}), scoring.counts.weights.amount)
     grid = at_threshold(scoring.grid, threshold, terms)
     if rechoosing is None:
-        return ConfusionMatrix(grid)
+        return ConfusionMatrix(grid.coming_from(*tuning) if tuning else grid)
     return ConfusionMatrix(grid.noting(CHOSEN_HERE), Optimism([rechoosing], grid.classes.positive))
 
 
@@ -276,7 +281,9 @@ class Point(Presentable):
                 f"Give both the same {option('positive')}.",
             )
         rechoosing = self._rechoosing_on(scoring)
-        return matrix_at(scoring, self.threshold, rechoosing, {**self._choice.terms, "held_out": rechoosing is None})
+        terms = {**self._choice.terms, "held_out": rechoosing is None}
+        tuning = () if rechoosing else of_tuning_rows(self._scoring.grid.schema.origin)
+        return matrix_at(scoring, self.threshold, rechoosing, terms, tuning)
 
     def _rechoosing_on(self, scoring: Scoring) -> Rechoosing | None:
         """None, unless these are the rows that it was chosen on."""

@@ -26,6 +26,12 @@ def of_some_models(origin: Origin, new_names: Mapping[str, str]) -> Origin:
     return tuple(fact._replace(model=names[fact.model]) for fact in origin if fact.model in names)
 
 
+def of_tuning_rows(origin: Origin) -> Origin:
+    """What tells the rows that a threshold was chosen on from those that it is judged on."""
+    kinds = {"saved": "tuning file", "file": "tuning file", "filter": "tuning filter"}
+    return tuple(Fact(kinds[fact.kind], fact.text) for fact in origin if fact.kind in kinds)
+
+
 def joined(first: Origin, second: Origin) -> Origin:
     """Of two tables that are added together. A filter or a threshold that only one has holds for some of the rows."""
     shared = {*first} & {*second}

@@ -24,6 +24,8 @@ _TITLES = {
     "amount": "Column of amounts",
     "threshold": "Threshold",
     "threshold of a part": "Thresholds of some merged parts",
+    "tuning file": "Threshold chosen on",
+    "tuning filter": "Threshold chosen on rows where",
 }
 # What may tell two models apart, the most telling first, and how a name puts it.
 _NAMING = {
@@ -45,7 +47,7 @@ def listed(texts: Sequence[str], most: int = 6) -> str:
 def facts(origin: Origin) -> dict[str, str]:
     """Those that all models share. No filter is left out, since each changes what the figures are of."""
     found = {kind: texts_of(origin, kind) for kind in _TITLES}
-    return {_TITLES[kind]: listed(texts, 50 if kind == "filter" else 6) for kind, texts in found.items() if texts}
+    return {_TITLES[kind]: listed(texts, 50 if "filter" in kind else 6) for kind, texts in found.items() if texts}
 
 
 def subject(origin: Origin) -> str:
