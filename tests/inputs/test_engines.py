@@ -16,6 +16,14 @@ from confmat import ConfmatError
 
 pytestmark = pytest.mark.filterwarnings("ignore::confmat.ConfmatWarning")
 BIG = 2**53 + 1
+QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"  # these jobs are too short to repay Java's full compiler
+SPARK_SETTINGS = {
+    "spark.ui.enabled": "false",
+    "spark.sql.shuffle.partitions": "2",
+    "spark.driver.host": "127.0.0.1",
+    "spark.driver.extraJavaOptions": QUICK_START,
+    "spark.executor.extraJavaOptions": QUICK_START,
+}
 
 
 TABLE = pa.table(
@@ -66,9 +74,7 @@ def lazy(request, need):
         os.environ.update(SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
         builder = need("pyspark.sql").SparkSession.builder.master("local-cluster[2,1,1024]")
         os.environ.setdefault("SPARK_HOME", os.path.dirname(need("pyspark").__file__))
-        spark = builder.config(
-            map={"spark.ui.enabled": "false", "spark.sql.shuffle.partitions": "2", "spark.driver.host": "127.0.0.1"}
-        ).getOrCreate()
+        spark = builder.config(map=SPARK_SETTINGS).getOrCreate()
         yield spark.createDataFrame(TABLE).repartition(3)
         spark.stop()
 
