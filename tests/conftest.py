@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import re
@@ -20,6 +21,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the imported libraries stay, so the collector need not walk them again and again
 
 
 @pytest.fixture(scope="session")

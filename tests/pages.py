@@ -12,7 +12,7 @@ from helpers import guessed
 
 HOSTILE = "</script><img src=x onerror=console.error(1)>"
 COSTS = {"tp": 5, "fp": 5, "fn": "amount"}
-PHONE = {"width": 390, "height": 844}
+DESK, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 844}
 
 
 def payments():

@@ -1,10 +1,13 @@
 """Each page is opened in Chromium and in Firefox. Any console error or network request fails the test."""
 
+import itertools
 import os
 import shutil
 from pathlib import Path
 
 import pytest
+
+from pages import DESK
 
 
 @pytest.fixture(scope="module")
@@ -26,29 +29,38 @@ def browser(request, driver):
     started.close()
 
 
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One serves many tests, since opening a tab takes longer than loading a page."""
+    page = browser.new_page()
+    page.set_default_timeout(20_000)
+    return page
+
+
 @pytest.fixture
-def show(browser, tmp_path):
-    """Opens a page, given as its text or as the path that a command wrote."""
-    problems, pages = [], []
+def show(tab, tmp_path):
+    """Opens a page, given as its text or as the path that a command wrote, in place of the last one."""
+    problems, numbers, allowed = [], itertools.count(), (tmp_path.as_uri(), "data:")
+    listeners = {
+        "console": lambda message: message.type == "error" and problems.append(message.text),
+        "pageerror": lambda error: problems.append(error.message),
+        "request": lambda request: request.url.startswith(allowed) or problems.append(request.url),
+    }
 
-    def open_page(html, **context):
-        (path := tmp_path / f"report{len(pages)}.html").write_bytes(
-            html.read_bytes() if isinstance(html, Path) else html.encode()
-        )
-        pages.append(page := browser.new_page(**{"viewport": {"width": 1280, "height": 720}, **context}))
-        page.set_default_timeout(20_000)
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        page.on("pageerror", lambda error: problems.append(error.message))
-        page.on(
-            "request",
-            lambda request: request.url.startswith((tmp_path.as_uri(), "data:")) or problems.append(request.url),
-        )
-        page.goto(path.as_uri())
-        return page
+    def open_page(html, viewport=DESK, color_scheme="light"):
+        path = tmp_path / f"report{next(numbers)}.html"
+        path.write_bytes(html.read_bytes() if isinstance(html, Path) else html.encode())
+        tab.set_viewport_size(viewport)
+        tab.emulate_media(media="null", color_scheme=color_scheme)
+        tab.goto(path.as_uri())
+        return tab
 
+    for event, listener in listeners.items():
+        tab.on(event, listener)
     yield open_page
-    for page in pages:
-        page.close()
+    tab.mouse.move(0, 0)  # or it would point at the next test's page
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     assert problems == []
 
 
