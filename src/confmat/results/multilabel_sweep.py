@@ -15,7 +15,6 @@ from confmat.results.sweep import Sweep
 from confmat.stats.optimism import Optimism, Unchosen
 from confmat.stats.values import only
 from confmat.tables.counts import Shape
-from confmat.tables.origin import of_tuning_rows
 from confmat.tables.predicting import at_thresholds, checked_threshold, scores_of_one_label
 from confmat.typing import Goal, Label, LabelLike, MetricName, Real, SupportsItems
 
@@ -70,8 +69,9 @@ class MultilabelSweep(Scored):
             found = found.noting(f"The thresholds: {named}.")
         points = {grid.classes.find(tag, "tag"): cut for tag, cut in given.items() if isinstance(cut, Point)}
         chosen = {place: point._rechoosing_on(self[self.labels[place]]._scoring) for place, point in points.items()}
-        elsewhere = (point._scoring.grid.schema.origin for place, point in points.items() if not chosen[place])
-        found = found.coming_from(*dict.fromkeys(fact for origin in elsewhere for fact in of_tuning_rows(origin)))
+        chosen_elsewhere = [point for place, point in points.items() if not chosen[place]]
+        tuning = [fact for point in chosen_elsewhere for fact in point._tuning_facts]
+        found = found.coming_from(*dict.fromkeys(tuning))  # each once, though many tags share it
         if not any(chosen.values()):
             return MultilabelMatrix(found)
         tally = MultilabelMatrix(found)._evaluation.tally

@@ -282,8 +282,12 @@ class Point(Presentable):
             )
         rechoosing = self._rechoosing_on(scoring)
         terms = {**self._choice.terms, "held_out": rechoosing is None}
-        tuning = () if rechoosing else of_tuning_rows(self._scoring.grid.schema.origin)
-        return matrix_at(scoring, self.threshold, rechoosing, terms, tuning)
+        return matrix_at(scoring, self.threshold, rechoosing, terms, self._tuning_facts)
+
+    @property
+    def _tuning_facts(self) -> Origin:
+        """The files and filters of the rows that it was chosen on."""
+        return of_tuning_rows(self._scoring.grid.schema.origin)
 
     def _rechoosing_on(self, scoring: Scoring) -> Rechoosing | None:
         """None, unless these are the rows that it was chosen on."""

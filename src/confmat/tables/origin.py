@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 
 class Fact(NamedTuple):
-    """Its kind is "file", "truth", "saved", "filter", "threshold", "tag", a model's "name", or a column's role."""
+    """Its kind says what the text is, such as a "file", a "filter", a "threshold", or a column's role."""
 
     kind: str
     text: str  # of a file, the name without its folders
